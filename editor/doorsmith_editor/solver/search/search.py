@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from doorsmith_editor.solver.actions.outcomes import Pairs
 from doorsmith_editor.solver.assumptions import Assumption, Chance
@@ -16,6 +16,16 @@ from doorsmith_editor.solver.search.zones import Edge, edges_of, fact_order, rel
 Sets = dict[Position, States]
 """By zone."""
 State = Mapping[Fact, Any]
+
+
+class _Bundle(NamedTuple):
+    """The edges that differ only in their guards, as those of a jump that several abilities allow."""
+
+    source: Position
+    target: Position
+    allowed: States
+    writes: Pairs
+    adds: Pairs
 
 
 class Search:
@@ -53,14 +63,15 @@ class Search:
         self.edges = edges_of(
             graph.facts, self.moves, self.zones, conditions, self.first_state, for_proof, graph.plenty.batched
         )
-        self._out: dict[Position, list[Edge]] = defaultdict(list)
         self._in: dict[Position, list[Edge]] = defaultdict(list)
         for edge in self.edges:
-            self._out[edge.source].append(edge)
             self._in[edge.target].append(edge)
         guards = [guard for guards in conditions for guard in guards]
         guards += (move.guard for move in self.moves if for_proof and move.action.automatic)
         self.space = space = StateSpace(graph.facts, fact_order(self.edges, guards, self.zones[self.start]))
+        self._out: dict[Position, list[_Bundle]] = defaultdict(list)
+        for bundle in self._bundled(None):
+            self._out[bundle.source].append(bundle)
         self.won: Sets = {zone: space.any_of(goals[zone[0]]) for zone in self.zones.values()}
         # A goal that rests on a guess may not be met, so play can go on from there.
         self.surely_won: Sets = {
@@ -92,19 +103,23 @@ class Search:
     def leading_to(self, targets: Sets, usable: Callable[[Edge], States] | None = None) -> Sets:
         """Adds to `targets` the reached states that lead to them. `usable` gives the states in which an edge counts."""
         waiting = dict.fromkeys(zone for zone, states in targets.items() if states.satisfiable())
+        arriving: dict[Position, list[_Bundle]] = defaultdict(list)
+        for bundle in self._bundled(usable):
+            if (allowed := bundle.allowed & self.reached[bundle.source]).satisfiable():
+                arriving[bundle.target].append(bundle._replace(allowed=allowed))
         while waiting:
             del waiting[zone := next(iter(waiting))]
-            for edge in self._in[zone]:
+            for source, _, allowed, writes, adds in arriving[zone]:
                 self._budget.check()
-                earlier = self.before(edge, targets[zone])
-                wider = targets[edge.source] | (earlier & usable(edge) if usable else earlier)
-                if wider != targets[edge.source]:
-                    targets[edge.source], waiting[edge.source] = wider, None
+                wider = targets[source] | self.space.before(targets[zone], allowed, writes, adds)
+                if wider != targets[source]:
+                    targets[source], waiting[source] = wider, None
         return targets
 
     def before(self, edge: Edge, states: States) -> States:
         """The reached states from which an edge leads to these."""
-        return self.space.before(states, edge.guard, edge.writes, edge.adds) & self.reached[edge.source]
+        space = self.space
+        return space.before(states, space.where(edge.guard), edge.writes, edge.adds) & self.reached[edge.source]
 
     def unmodelled(self, reached: Sets) -> list[Assumption]:
         """What can happen in these states, and has no model."""
@@ -122,7 +137,7 @@ class Search:
         if not self.can_make(move, self.reached):
             return False
         writes, adds = (frozenset(pair for pair in each if pair[0] in self.space) for each in (move.writes, move.adds))
-        after = self.space.after(self.reached[self.zones[move.source]], move.guard, writes, adds)
+        after = self.space.after(self.reached[self.zones[move.source]], self.space.where(move.guard), writes, adds)
         return move.target not in self.zones or (after & ~self.reached[self.zones[move.target]]).satisfiable()
 
     def beyond_the_win(self) -> Sets:
@@ -154,6 +169,13 @@ class Search:
             zone = best[1].source
             state = space.one_of(best[2])
 
+    def _bundled(self, usable: Callable[[Edge], States] | None) -> list[_Bundle]:
+        allowed: dict[tuple[Position, Position, Pairs, Pairs], States] = defaultdict(lambda: self.space.none)
+        for edge in self.edges:
+            states = self.space.where(edge.guard)
+            allowed[edge.source, edge.target, edge.writes, edge.adds] |= states & usable(edge) if usable else states
+        return [_Bundle(source, target, each, writes, adds) for (source, target, writes, adds), each in allowed.items()]
+
     def _empty(self) -> Sets:
         none = self.space.none
         return defaultdict(lambda: none)
@@ -176,10 +198,14 @@ class Search:
                 reached[zone], moving[zone], acting[zone] = wider, None, None
 
         def take(zone: Position, leaving: bool) -> None:
-            for edge in self._out[zone]:
-                if (edge.target != zone) == leaving:
-                    self._budget.check()
-                    grow(edge.target, space.after(reached[zone] & ~final[zone], edge.guard, edge.writes, edge.adds))
+            self._budget.check()
+            playing = reached[zone] & ~final[zone]
+            for _, target, allowed, writes, adds in self._out[zone]:
+                if (target != zone) == leaving:
+                    grow(target, space.after(playing, allowed, writes, adds))
+                    if not leaving:
+                        self._budget.check()
+                        playing = reached[zone] & ~final[zone]
 
         for zone, states in seeds.items():
             grow(zone, states)

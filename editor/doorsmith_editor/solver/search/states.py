@@ -37,18 +37,21 @@ class StateSpace:
     def __contains__(self, fact: Fact) -> bool:
         return fact in self._bits
 
-    def after(self, states: States, guard: Pairs, writes: Pairs, adds: Pairs) -> States:
-        changed = self._bits_of(frozenset(fact for fact, _ in writes))
-        states = states.apply_exists(BooleanOperator.AND, self.where(guard), changed) & self.where(writes)
+    def after(self, states: States, allowed: States, writes: Pairs, adds: Pairs) -> States:
+        if writes:
+            states = states.apply_exists(BooleanOperator.AND, allowed, self._bits_of(writes)) & self.where(writes)
+        else:
+            states &= allowed
         for fact, amount in adds if states.satisfiable() else ():
             states = self._counted(states, fact, amount, forward=True)
         return states
 
-    def before(self, states: States, guard: Pairs, writes: Pairs, adds: Pairs) -> States:
+    def before(self, states: States, allowed: States, writes: Pairs, adds: Pairs) -> States:
         for fact, amount in adds:
             states = self._counted(states, fact, amount, forward=False)
-        changed = self._bits_of(frozenset(fact for fact, _ in writes))
-        return states.apply_exists(BooleanOperator.AND, self.where(writes), changed) & self.where(guard)
+        if writes:
+            states = states.apply_exists(BooleanOperator.AND, self.where(writes), self._bits_of(writes))
+        return states & allowed
 
     def any_of(self, guards: Iterable[Pairs]) -> States:
         return reduce(or_, map(self.where, guards), self.none)
@@ -72,7 +75,7 @@ class StateSpace:
         top = self._facts.values(fact)[-1]
         amount = min(max(amount, -top), top)
         end = self._is(fact, top if amount > 0 else 0)
-        bits = self._bits_of(frozenset([fact]))
+        bits = self._bits_of(frozenset([(fact, 0)]))
         low, high = max(-amount, 0), top - max(amount, 0)
         stopping = self._between(fact, high, top) if amount > 0 else self._between(fact, 0, low)
         if forward:
@@ -107,5 +110,5 @@ class StateSpace:
             and_, (manager.var(bit) if index >> at & 1 else manager.not_var(bit) for at, bit in bits), self.all
         )
 
-    def _all_bits(self, facts: frozenset[Fact]) -> States:
-        return reduce(and_, (self._manager.var(bit) for fact in facts for bit in self._bits[fact]), self.all)
+    def _all_bits(self, pairs: Pairs) -> States:
+        return reduce(and_, (self._manager.var(bit) for fact, _ in pairs for bit in self._bits[fact]), self.all)

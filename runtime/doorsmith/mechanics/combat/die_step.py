@@ -1,7 +1,5 @@
 """The tour step `die`."""
 
-import math
-
 from doorsmith.ecs.entity import Entity
 from doorsmith.mechanics.base.live import BotTask, NoWayError, Pilot, StepError
 from doorsmith.mechanics.combat.health import HEALTH_LEFT, health_of
@@ -53,8 +51,7 @@ def _run_into(pilot: Pilot, danger: Entity) -> BotTask:
         for _ in range(_TICKS_A_ROUND):
             if not danger.alive:
                 break
-            x, y = danger.position - player.position
-            pilot.input.steer(*(each / (math.hypot(x, y) or 1) for each in (x, y)))
+            pilot.input.steer(*(danger.position - player.position).unit())
             yield
     finally:
         pilot.input.steer(0, 0)

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,15 +55,20 @@ class Range(NamedTuple):
     footholds: dict[Foothold, None]
     gates: frozenset[Mark]
     waypoints: list[Waypoint]
+    near: dict["Target", bool]
+    """The answers of `comes_near`."""
 
     def meets(self, foothold: Foothold) -> bool:
         return any(foothold in each.met for each in self.flights)
 
     def comes_near(self, target: "Target") -> bool:
-        return any(each.comes_near(target) for each in self.flights)
+        if target not in self.near:
+            self.near[target] = any(each.comes_near(target) for each in self.flights)
+        return self.near[target]
 
 
-class Target(NamedTuple):
+@dataclass(eq=False)
+class Target:
     points: Points
     lowest: float
 
@@ -119,7 +125,7 @@ class Flights:
                 elif place not in waypoints and place.needs in usable and (long_shots or not place.doubt):
                     waypoints[place] = None
                     waiting += place.takeoffs
-        return Range(flights, footholds, frozenset().union(*(each.gates for each in flights)), list(waypoints))
+        return Range(flights, footholds, frozenset().union(*(each.gates for each in flights)), list(waypoints), {})
 
     def _flight(self, takeoff: Takeoff, lifts: Lifts, open_gates: frozenset[Mark], long_shots: bool) -> Flight:
         sinks = long_shots and bool(self._water)

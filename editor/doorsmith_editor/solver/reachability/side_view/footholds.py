@@ -259,9 +259,8 @@ class Footholds:
         is_sloped = any(self._is_near_shapes(spot.x, spot.y) for spot in (spots[0], spots[-1]))
         top = min(spot.y for spot in spots) - (LIP if is_sloped else 0)
         is_level = len({spot.y for spot in spots}) == 1 and (len(spots) > 1 or not is_sloped)
-        return Takeoff(
-            _points_of(corners), top, left, right, self.level.walker.jump, 0, spots[0].y if is_level else None
-        )
+        level_at = spots[0].y if is_level else None
+        return Takeoff(_points_of(corners), top, left, right, self.level.walker.jump, level_at=level_at)
 
     def _add_platform(self, index: int, platform: Platform) -> None:
         body = self.level.body

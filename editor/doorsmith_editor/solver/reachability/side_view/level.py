@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import chain, combinations, pairwise
+from itertools import chain, combinations, pairwise, product
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from doorsmith.model.scene.geometry import Geometry
 from doorsmith.model.scene.pieces import Piece
 from doorsmith.model.scene.tilemap import Mask
 from doorsmith.navigation.forecast import Platform
-from doorsmith.physics.box import SKIN, Box
+from doorsmith.physics.box import SKIN, Box, Point
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.physics.surfaces import is_pit, parts_touching
 from doorsmith_editor.solver.reachability.lattice import Lattice, Window
@@ -85,6 +85,7 @@ class Level:
         outlines = [*spec.solids, *spec.hazards, *(mark.box for mark in spec.marks), *map(box_around, self.pieces)]
         self.lattice = Lattice(blocked, spec.body, outlines, cell_edges=True)
         self._open_rows: dict[frozenset[Mark], list[int]] = {}
+        self._touching: dict[tuple[Box, tuple[Box, ...]], tuple[Point, ...]] = {}
 
     def clear(self) -> None:
         self.lattice.clear(self.spec.solids, on_grid=False)
@@ -140,6 +141,16 @@ class Level:
         free = self.lattice.free[window]
         rows = _bit_rows(free if mask is None else free & mask)
         return {row: bits << int(window[1].start) for row, bits in enumerate(rows, int(window[0].start)) if bits}
+
+    def points_touching(self, box: Box, shut: tuple[Box, ...]) -> tuple[Point, ...]:
+        """Where the player fits, clear of those gates, no more than half a tile apart."""
+        if (box, shut) not in self._touching:
+            body = self.body
+            spans = (box.x, box.half_width + body.half_width), (box.y, box.half_height + body.half_height)
+            lines = (np.linspace(at - half, at + half, int(half * 4) + 2).tolist() for at, half in spans)
+            fitting = ((x, y) for x, y in product(*lines) if self.lattice.around((x, y)))
+            self._touching[box, shut] = tuple(each for each in fitting if not any(map(body.at(each).overlaps, shut)))
+        return self._touching[box, shut]
 
     def harm_at(self, box: Box) -> Literal["pit", "always", "sometimes"] | None:
         """What the ground or a lasting hazard does to a player there."""

@@ -83,7 +83,7 @@ class Outlook:
     def direct(self, option: Option, pause: Pause) -> Range:
         """With only the flights that take no ladder, wall or the like."""
         found = self.range(option, pause)
-        return found._replace(flights=found.flights[: len(self.takeoffs)])
+        return found._replace(flights=found.flights[: len(self.takeoffs)], near={})
 
     def widest(self, means: Means, pause: Pause, goes_on: bool = False) -> Range:
         """With the same gates open, every ability, and luck."""

@@ -1,10 +1,7 @@
 """Actions that take abilities, or open gates, on the way."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import product
-
-import numpy as np
 
 from doorsmith.physics.box import Point
 from doorsmith_editor.solver.actions import interactions
@@ -40,7 +37,7 @@ class Guards:
         triggers = [self._areas[mark].entity for mark in sorted(means.gates - entered) if mark.kind != "gate"]
         triggers = [each for each in triggers if each is not action.entity or action.kind != "touch"]
         may_pass = means.any_gate and len(gates) < len(means.gates)
-        points = tuple(self._points_near(action, means)) if action.kind != "walk" else ()
+        points = self._points_near(action, means) if action.kind != "walk" else ()
 
         def has_means(game: RuleInterpreter) -> bool:
             held = all(game.holds(each, game.world.player_entity) for each in conditions)
@@ -63,13 +60,10 @@ class Guards:
 
         return replace(action, run=run, abilities=means.kit, sets_off=tuple(triggers))
 
-    def _points_near(self, action: PlayerAction, means: Means) -> Iterator[Point]:
-        """From which it can be done, no more than half a tile apart."""
+    def _points_near(self, action: PlayerAction, means: Means) -> tuple[Point, ...]:
+        """From which it can be done."""
         assert action.entity and action.reach
-        body = self._level.body
-        x, y, across, down = action.entity.box.grown(max(action.reach.ahead, action.reach.sideways or 0))
-        spans = (x, across + body.half_width), (y, down + body.half_height)
-        lines = (np.linspace(at - half, at + half, int(half * 4) + 2).tolist() for at, half in spans)
-        shut = [] if means.any_gate else [gate.box for gate in self._level.gates if gate not in means.gates]
-        fitting = ((x, y) for x, y in product(*lines) if self._level.lattice.around((x, y)))
-        return (point for point in fitting if not any(map(body.at(point).overlaps, shut)))
+        shut = () if means.any_gate else tuple(gate.box for gate in self._level.gates if gate not in means.gates)
+        return self._level.points_touching(
+            action.entity.box.grown(max(action.reach.ahead, action.reach.sideways or 0)), shut
+        )
