@@ -97,7 +97,8 @@ def test_a_planted_fault_is_explained(sample, fault):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_shuffle_is_won_by_its_own_tour(folder, tmp_path, seed):
-    assert main(["shuffle", str(folder), "-o", str(copy := tmp_path / "copy"), "--seed", str(seed)]) == 0
+    copy = tmp_path / "copy"
+    assert main(["shuffle", str(folder), "-o", str(copy), "--seed", str(seed)]) == 0
     with HeadlessRun(copy) as play:
         play.tour(*(copy / "tours/win.tour").read_text("utf-8").splitlines())
         assert len(play.events("game.won")) == 1

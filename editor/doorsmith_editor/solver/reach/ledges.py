@@ -148,7 +148,7 @@ class LedgeReach:
         starts = (each for _, found in self._entrances for each in found.footholds)
         waiting = [each for each in ledges if any(map(self._ranges[each].comes_near, self._exits))]
         waiting += () if self._exits else islice(starts, 1)
-        sources = defaultdict(list)
+        sources: dict[Foothold, list[Foothold]] = defaultdict(list)
         for one in ledges:
             for other in self._onward(one):
                 sources[other] += [one] * ((one, other) not in without)

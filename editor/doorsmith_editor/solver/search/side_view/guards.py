@@ -64,6 +64,5 @@ class Guards:
         """From which it can be done."""
         assert action.entity and action.reach
         shut = () if means.any_gate else tuple(gate.box for gate in self._level.gates if gate not in means.gates)
-        return self._level.points_touching(
-            action.entity.box.grown(max(action.reach.ahead, action.reach.sideways or 0)), shut
-        )
+        near = action.entity.box.grown(max(action.reach.ahead, action.reach.sideways or 0))
+        return self._level.points_touching(near, shut)
