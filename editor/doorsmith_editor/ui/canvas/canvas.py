@@ -163,7 +163,13 @@ class Canvas(Viewport):
             painter.scale(1 / ratio, 1 / ratio)
             # Moving layers slide against the rest, so no part of the last picture can be kept through a pan or an edit.
             moving = self._previews_parallax() and (view.x, view.y, self.canvas_scene.tiles.revision)
-            settings = (tool_state.show_neighbours, tool_state.show_grid, self._grid_layer(), moving)
+            settings = (
+                tool_state.show_neighbours,
+                tool_state.show_grid,
+                self._grid_layer(),
+                moving,
+                self._shows_markers(),
+            )
             self.view_cache.paint(painter, view, settings)
             if tool_state.show_neighbours:
                 draw_neighbour_names(painter, view, self._session, self.scene)
@@ -303,6 +309,10 @@ class Canvas(Viewport):
     def _previews_parallax(self) -> bool:
         return self._toolbox.state.show_parallax and self.canvas_scene.parallax.has_moving_layers
 
+    def _shows_markers(self) -> bool:
+        """Marker layers cover the art, so they show only while one of them is chosen."""
+        return bool((layer := self._toolbox.state.layer_in(self.scene)) and layer.markers)
+
     def _grid_layer(self) -> Layer | None:
         return self._tool.paint.layer if isinstance(self._tool, cell_tools.CellTool) else None
 
@@ -319,7 +329,7 @@ class Canvas(Viewport):
             camera = from_parallax_origin(middle, self.scene.model, canvas_scene.dimensions)
             chunks = partial(canvas_scene.parallax.lay_out, camera=camera, in_place=painted.id if painted else None)
         self._session.art_cache.draw_scene(painter, view, canvas_scene.tiles, canvas_scene.sprite_batch, True, chunks)
-        if any(layer.markers for layer in self.scene.model.layers):
+        if self._shows_markers():
             self._session.art_cache.draw_tiles(painter, view, canvas_scene.tiles, "markers")
         if tool_state.show_grid:
             scene_overlays.draw_grid(painter, view, canvas_scene, self._grid_layer(), self.zoom)

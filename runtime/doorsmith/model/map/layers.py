@@ -68,7 +68,7 @@ class Layer(ProjectLayer):
     backdrop: Boolean = False
     """Whether it is a picture behind the scene. It is drawn as any layer is, but not by `render --tiles-only`."""
     markers: Boolean = False
-    """Whether only the editor draws it, over all else. Its tiles still block, and their surfaces still act."""
+    """Whether only the editor draws it, while it is the chosen layer. Its tiles still block, and their surfaces act."""
     drawn_by: tuple[Name, Name] | None = None
     """The terrain, and the art of it, whose rules redraw this layer wherever the terrain is painted."""
     props: dict[str, JsonValue] = {}

@@ -21,7 +21,7 @@ HALF = 0.375
 FAR_SIDE = 10 - HALF
 FLIP_H = 1 << 31
 PLAYER = '<objectgroup name="Start"><object id="90" name="player" x="24" y="40"><point/></object></objectgroup>'
-BLOCK, SLOPE, LEDGE, ICON = 9, 10, 11, 12
+BLOCK, SLOPE, LEDGE, ICON, CLEAR = 9, 10, 11, 12, 13
 
 
 def layer(name, cells, attributes=""):
@@ -53,7 +53,7 @@ class Maps:
         self.tiled, self.cli = tiled, cli
         self.folder = bare_project(tiled.game.parent / "made")
         Image.merge("RGB", [Image.linear_gradient("L").resize((64, 32))] * 3).save(tiled.maps / "art.png")
-        pen = ImageDraw.Draw(markers := Image.new("RGBA", (64, 16)))
+        pen = ImageDraw.Draw(markers := Image.new("RGBA", (80, 16)))
         pen.rectangle((0, 0, 15, 15), "red")
         pen.polygon([(16, 15), (31, 0), (31, 15)], "red")
         pen.rectangle((32, 0, 47, 2), "red")
@@ -97,6 +97,7 @@ def maps(tiled, cli):
         (objects("Things", '<object x="80" width="16" height="96"/>'), 10),
         (f'<group name="Collision">{objects("Cliffs", """<object x="80" width="16" height="96"/>""")}</group>', 5),
         (layer("Solid", column(5, 2)), 5),
+        (layer("Collision", column(3, CLEAR) | column(5, BLOCK)), 5),
         (layer("Solid", column(5, 2), 'offsetx="8"'), 5.5),
         (layer("Collision", column(5, BLOCK), 'offsetx="-4"'), 4.75),
     ],

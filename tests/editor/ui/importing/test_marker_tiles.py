@@ -48,6 +48,17 @@ def test_a_layer_is_made_editor_only_and_given_a_prop(editor, game):
     assert (hall.model.layers[0].markers, hall.model.layers[0].props) == (True, {"wet": ""})
 
 
+def test_the_canvas_shows_a_marker_layer_only_while_it_is_chosen(editor, game):
+    game.image("assets/t.png", (16, 16), "#ff0000")
+    game.write("tilesets/t.json", {"id": "t", "image": "assets/t.png", "tile_size": [16, 16]})
+    game.set("hall", layers=[{"id": "art"}, {"id": "marks", "markers": True, "rows": [*[""] * 6, "t: 6*. 0,0"]}])
+    open_game(editor, game)
+    editor.workspace.session.open_scene(editor.scene("hall"))
+    for name in ("art", "marks", "art"):
+        editor.click(editor.item(editor.workspace.layers.list, name))
+        assert (editor.window.grab().toImage().pixelColor(editor.cell(6, 6)).name() == "#ff0000") == (name == "marks")
+
+
 def test_a_tiles_props_are_edited_in_the_tilesets_tab(editor, game):
     game.image("assets/t.png", (32, 16))
     tiles = {"1,0": {"props": {"drops": ["gem"]}}}

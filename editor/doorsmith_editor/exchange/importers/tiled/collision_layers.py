@@ -98,7 +98,7 @@ class CollisionLayers:
         for source, layer in self._layers:
             for tileset, tile_id in self.tiles_of(source, layer) if is_collision(layer, choices) else ():
                 if (tileset, tile_id) not in found and (picture := self._picture((tileset, tile_id))):
-                    guess = guess_meaning(tileset.tiles.get(tile_id), picture, layer_meaning(layer))
+                    guess = guess_meaning(tileset, tile_id, picture, layer_meaning(layer))
                     found[tileset, tile_id] = MarkerTile(marker_key(tileset, tile_id), picture, guess)
         ordered = sorted(found, key=lambda tile: (tile[0].name, tile[1]))
         return list({found[tile].key: found[tile] for tile in ordered}.values())

@@ -5,7 +5,11 @@ from collections.abc import Mapping
 from PIL import Image
 
 from doorsmith.model.map.polygons import Polygon
-from doorsmith_editor.exchange.importers.common.collision_names import meaning_of_name, meaning_of_properties
+from doorsmith_editor.exchange.importers.common.collision_names import (
+    meaning_of_name,
+    meaning_of_properties,
+    names_markers,
+)
 from doorsmith_editor.exchange.importers.common.outlines import picture_outline, simple_shapes, upright_box
 from doorsmith_editor.exchange.importers.common.source import Meaning
 from doorsmith_editor.exchange.importers.tiled.geometry import exact_outline
@@ -36,12 +40,15 @@ def own_collision(tile: TileDefinition | None) -> dict[Meaning, list[Polygon]]:
     return found or ({stated: []} if stated else {})
 
 
-def guess_meaning(tile: TileDefinition | None, picture: Image.Image, of_layer: Meaning) -> Meaning:
+def guess_meaning(tileset: TiledTileset, tile_id: int, picture: Image.Image, of_layer: Meaning) -> Meaning:
     """For a tile on a collision layer. `of_layer` is what that layer's name says."""
     if of_layer != "block":
         return of_layer
-    if own := own_collision(tile):
+    if own := own_collision(tileset.tiles.get(tile_id)):
         return next(iter(own))
+    # In a sheet of art a clear tile is an invisible wall, but a sheet of markers has one for "free".
+    if names_markers(tileset.name) and not picture.getbbox():
+        return "none"
     if not (outline := picture_outline(picture)):
         return "block"
     if (box := upright_box(outline)) is None:
@@ -55,9 +62,8 @@ def marker_collision(
     tileset: TiledTileset, tile_id: int, picture: Image.Image, of_layer: Meaning, chosen: Mapping[str, Meaning]
 ) -> dict[Meaning, list[Polygon]]:
     """Like `own_collision`, for a tile on a collision layer."""
-    tile = tileset.tiles.get(tile_id)
-    own = own_collision(tile)
-    meaning = chosen.get(marker_key(tileset, tile_id)) or guess_meaning(tile, picture, of_layer)
+    own = own_collision(tileset.tiles.get(tile_id))
+    meaning = chosen.get(marker_key(tileset, tile_id)) or guess_meaning(tileset, tile_id, picture, of_layer)
     if own and meaning == next(iter(own)) and any(own.values()):
         return own
     shapes = [shape for each in own.values() for shape in each]

@@ -43,14 +43,13 @@ class _PropEditor(FieldEditor):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
         self._pair: tuple[str, Any] = ("", "")
         self._name = named(TextEditor(), "prop name")
         self._value = named(ValueEditor(), "prop value")
-        self._json = named(TextEditor(), "prop json")
+        self._json = named(JsonEditor(session), "prop json")
         self._name.edited.connect(lambda name: self.edited.emit((name, self._pair[1])))
         self._value.edited.connect(self._set_value)
-        self._json.edited.connect(self._set_json)
+        self._json.edited.connect(self._set_value)
         self.setLayout(column(self._name, self._value, self._json, spacing=2, margins=(0, 0, 0, 4)))
 
     def show_value(self, value: Any) -> None:
@@ -62,14 +61,33 @@ class _PropEditor(FieldEditor):
         if is_plain:
             self._value.show_value(content)
         else:
-            self._json.show_value(json.dumps(content, ensure_ascii=False))
+            self._json.show_value(content)
 
     def _set_value(self, value: object) -> None:
         self.edited.emit((self._pair[0], int(value) if isinstance(value, float) and value.is_integer() else value))
 
-    def _set_json(self, text: str) -> None:
+
+class JsonEditor(FieldEditor):
+    """Any value, as a line of JSON."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: object = None
+        self._text = TextEditor()
+        self._text.edited.connect(self._send)
+        self.setLayout(column(self._text))
+
+    def show_value(self, value: Any) -> None:
+        self._shown = value
+        self._text.show_value(json.dumps(value, ensure_ascii=False))
+
+    def _send(self, text: str) -> None:
         try:
-            self._set_value(parse_json_text(text, self._pair[0]))
-        except InputError as error:
+            value = parse_json_text(text, "The value")
+            json.dumps(value, allow_nan=False)
+        except (InputError, ValueError) as error:
             self._session.notify(str(error), failed=True)
-            self.show_value(self._pair)
+            self.show_value(self._shown)
+        else:
+            self.edited.emit(value)

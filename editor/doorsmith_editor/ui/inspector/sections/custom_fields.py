@@ -8,8 +8,9 @@ from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.custom_fields import FieldDefinition, with_defaults
 from doorsmith_editor.project.edits.field_edits import define_fields, defined_in
 from doorsmith_editor.ui.forms.custom_fields import DefinitionsEditor, FieldValueEditor
-from doorsmith_editor.ui.forms.fields.basic import FieldEditor, NumberEditor, ReadOnlyEditor, SwitchEditor, TextEditor
+from doorsmith_editor.ui.forms.fields.basic import FieldEditor, NumberEditor, SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
+from doorsmith_editor.ui.forms.fields.props import JsonEditor
 from doorsmith_editor.ui.forms.form import Form
 from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.names.scope import FieldScope
@@ -27,7 +28,7 @@ def add_values(
     """Add a row for each value. One with no definition gets an editor that suits its type."""
     for name, value in values.items():
         field = fields.get(name)
-        editor = FieldValueEditor(scope, field) if field else _untyped_editor(value)
+        editor = FieldValueEditor(scope, field) if field else _untyped_editor(scope, value)
         form.add_row(f"props.{name}", name, editor, binding(name), (field.note if field else "") or name)
 
 
@@ -60,9 +61,9 @@ def add_scene_fields(form: Form, scope: FieldScope, scene: SceneSource) -> None:
     add_definitions(form, scope, scene)
 
 
-def _untyped_editor(value: object) -> FieldEditor:
+def _untyped_editor(scope: FieldScope, value: object) -> FieldEditor:
     if isinstance(value, bool):
         return SwitchEditor()
     if isinstance(value, int | float) and abs(value) < 1e9:
         return NumberEditor([FieldType(type(value))])
-    return TextEditor() if isinstance(value, str) else ReadOnlyEditor()
+    return TextEditor() if isinstance(value, str) else JsonEditor(scope.session)
