@@ -171,6 +171,9 @@ class MapWriter:
         for name, part in parts.items():
             values |= {f"{name}.{key}": value for key, value in part.items()} if isinstance(part, dict) else {}
             values[name] = True if isinstance(part, dict) else part
+        # Tiled has no null, and some settings have another default.
+        nulls = [name for name, value in values.items() if value is None and not name.startswith("entity.")]
+        values["entity.nulls"] = " ".join(nulls) or None
         if components.door and components.door.to:
             values |= {
                 "door.on": components.door.on,

@@ -1,5 +1,6 @@
 """Converting a level's objects into places, entities and archetypes."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -96,10 +97,12 @@ class EntityConverter:
         self._arrivals = {link.arrival for link in arriving if isinstance(link.arrival, SourceObject)}
 
     def is_door(self, obj: SourceObject) -> bool:
-        return obj in self._links or self._roles.get(obj.kind) == "door"
+        return not obj.exported and (obj in self._links or self._roles.get(obj.kind) == "door")
 
     def start_rank(self, level: SourceLevel) -> float:
         """How surely a level marks the player's start."""
+        if level.exported:
+            return math.inf if level.exported.is_startup else 0
         start = self._start(level)
         return object_start_rank(start, self._roles) if start else 0
 
@@ -116,6 +119,9 @@ class EntityConverter:
             own_id = self.id_table.ids[obj]
             if not (0 <= obj.pos[0] < width and 0 <= obj.pos[1] < height):
                 note("Objects lie outside the scene, where the player cannot go", own_id)
+            if obj.exported and obj.exported.placement:
+                contents.entities.append(self._restored(obj, obj.exported.placement, level))
+                continue
             if obj is not start and self._is_entity(obj, level):
                 contents.entities.append(self._entity(obj, level))
                 continue
@@ -148,6 +154,14 @@ class EntityConverter:
         if role in ROLE_MEANINGS:  # its collision is in the scene, and the entity keeps its picture and values
             return bool(obj.size)
         return role == "door" or (role == "none" and bool(obj.size) and not (is_bare and obj in self._arrivals))
+
+    def _restored(self, obj: SourceObject, exported: Placement, level: SourceLevel) -> Placement:
+        """An entity of Doorsmith's own export, which has all its components. Its archetype only names its kind."""
+        entity = exported.changed(id=self.id_table.ids[obj])
+        own = {name: value for name, value in obj.values.items() if name not in ("door.to", "door.at")}
+        if props := _without_nulls(self.id_table.props(own, level), exported.components.fields):
+            entity = entity.changed(components=entity.components.changed(props=props))
+        return entity.changed(archetype=self._builder.archetype_for(obj.kind, Components())[0]) if obj.kind else entity
 
     def _entity(self, obj: SourceObject, level: SourceLevel) -> Placement:
         size = lengths(obj.size or (1, 1))

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from pydantic import JsonValue
 
-from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
+from doorsmith_editor.exchange.importers.common.builder import ImportBuilder, display_name
 from doorsmith_editor.exchange.importers.common.source import Reference, SourceLevel, SourceObject, Value
 from doorsmith_editor.project.document.naming import slug
 
@@ -14,6 +14,8 @@ _slug = lru_cache(slug)
 
 def wanted_id(obj: SourceObject) -> str:
     """An object's preferred id, before any number is added to make it unique."""
+    if obj.exported and obj.name:
+        return display_name(obj.name, "object")
     return _slug(obj.name, "") or _slug(obj.kind, "object" if obj.size else "point")
 
 
@@ -22,7 +24,9 @@ class IdTable:
 
     def __init__(self, levels: Sequence[SourceLevel], builder: ImportBuilder) -> None:
         self._builder = builder
-        self.scenes = {level: builder.scene_identity(level.name, level.source_id) for level in levels}
+        self.scenes = {
+            x: builder.scene_identity(x.name, x.source_id, x.exported.id if x.exported else "") for x in levels
+        }
         """The id and the name of each level's scene."""
         self.ids: dict[SourceObject, str] = {}
         self._objects = {(level.source_id, one.source_id): (level, one) for level in levels for one in level.objects}

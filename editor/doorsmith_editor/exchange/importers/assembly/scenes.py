@@ -9,6 +9,7 @@ from doorsmith.model.map.layers import with_project_layers
 from doorsmith.model.map.tiles import TileGrid
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.scene.scene import SceneModel
 from doorsmith_editor.exchange.importers.assembly import starts
 from doorsmith_editor.exchange.importers.assembly.earlier_levels import remember_level
 from doorsmith_editor.exchange.importers.assembly.entities import EntityConverter
@@ -23,6 +24,7 @@ from doorsmith_editor.exchange.importers.common.source import ImportOptions, Imp
 from doorsmith_editor.exchange.importers.links.finder import Link
 from doorsmith_editor.exchange.importers.links.names import map_stem
 from doorsmith_editor.project.links.edge_doors import entities_with_edge_doors
+from doorsmith_editor.project.refactor.rewriter import ReferenceRewriter, ReferenceSite, Symbol
 
 
 def assemble(
@@ -95,13 +97,24 @@ class _Assembly:
             for each in contents.entities
         ]
         stated = {key: value for key, value in vars(contents).items() if value}
-        if self._options.movement != "top-down":
+        if self._options.movement != "top-down" and not level.exported:
             stated["movement"] = self._options.movement
         model = level.scene.model.changed(id=scene_id, name=name, **stated)
+        if level.exported:
+            model = self._with_new_scene_ids(model)
         scene = replace(level.scene, path=f"scenes/{scene_id}.json", model=model, derived={})
         starts.free_marked_spawn(scene, cells, self._builder)
         _add_project_layers(scene, self._builder.project)
         return scene
+
+    def _with_new_scene_ids(self, model: SceneModel) -> SceneModel:
+        """The rules of an exported scene name others, whose ids may have been taken here."""
+        ids = {x.exported.id: new for x, (new, _) in self._converter.id_table.scenes.items() if x.exported}
+
+        def renamed(symbol: Symbol, _: ReferenceSite) -> Symbol:
+            return replace(symbol, name=ids.get(symbol.name, symbol.name)) if symbol.kind == "scene" else symbol
+
+        return ReferenceRewriter(renamed).model(model, ReferenceSite())
 
     def _wire_doors(self, result: ImportResult) -> None:
         scenes = {level: level.scene for level in self._survey.earlier.levels} | self._scenes

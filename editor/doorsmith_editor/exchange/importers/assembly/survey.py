@@ -50,6 +50,7 @@ class GameSurvey:
         """That of the imported scenes that these lead to, or else what the format or the levels' look suggests."""
         own = set(self.levels)
         linked = Counter(x.target.scene.model.movement for x in found.links if x.target and x.target not in own)
+        linked.update(level.scene.model.movement for level in self.levels if level.exported)
         if linked:
             return linked.most_common(1)[0][0]
         if self.offer.movement != "top-down":
@@ -60,6 +61,8 @@ class GameSurvey:
 
     def wants_edge_doors(self, links: Sequence[Link]) -> bool:
         """Not if the game's own links join most of the maps that stand in a world."""
+        if any(level.exported for level in self.levels):
+            return True  # each scene says for itself
         placed = {level for level in self.levels if level.corner}
         joining = (x for x in links if x.level in placed and x.target in placed and x.target is not x.level)
         return 2 * len({end for link in joining for end in (link.level, link.target)}) <= len(placed)

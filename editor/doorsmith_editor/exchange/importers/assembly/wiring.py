@@ -52,7 +52,7 @@ class DoorWiring:
         name = self._id_of(arrival)
         entity = self._entities[level].get(name)
         body = entity.components.body if entity else None
-        if entity is None or entity.components.door or (body and body.stored().get("solid")):
+        if entity is None or arrival.exported or entity.components.door or (body and body.stored().get("solid")):
             return name
         return self._place(level, f"at_{name}", arrival.pos)
 

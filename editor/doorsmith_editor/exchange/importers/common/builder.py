@@ -109,8 +109,8 @@ class ImportBuilder:
         self.result.ids[key] = value
         return value
 
-    def scene_identity(self, wanted: str, key: str = "") -> tuple[str, str]:
-        """A free id and name for a scene."""
+    def scene_identity(self, wanted: str, key: str = "", wanted_id: str = "") -> tuple[str, str]:
+        """A free id and name for a scene. The id is made from the name, unless one is wanted."""
         own_id = self.earlier_ids.get(f"scene:{key}")
         others = [source.model for source in self.project.scenes.values() if source.model.id != own_id]
         ids = [*(scene.id for scene in others), *(new_id for new_id, _ in self._identities)]
@@ -118,7 +118,9 @@ class ImportBuilder:
         names = [*ids, *(scene.title for scene in others), *(name for _, name in self._identities)]
         name = unique_name(display_name(wanted, "map"), names)
         paths = [*self.project.scenes, *self.project.registered_paths()]
-        self._identities.append((self._claim(f"scene:{key}", slug(name, "map"), "scenes", ids, paths), name))
+        self._identities.append(
+            (self._claim(f"scene:{key}", slug(wanted_id or name, "map"), "scenes", ids, paths), name)
+        )
         return self._identities[-1]
 
     def add_image(self, stem: str, suffix: str, data: bytes, origin: Path, key: str = "") -> str:

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 
 from PIL import Image
 
-from doorsmith.model.components.entity import Archetype
+from doorsmith.model.components.entity import Archetype, Placement
 from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.map.terrain_set import TerrainSet
 from doorsmith.model.map.tileset import Tileset
@@ -140,6 +140,23 @@ class Reference:
 Value: TypeAlias = "str | int | float | bool | Reference | list[Value] | dict[str, Value] | None"
 
 
+@dataclass(frozen=True)
+class ExportedEntity:
+    """What an object was before Doorsmith exported it. Its name is its id."""
+
+    placement: Placement | None
+    """Its facing and its components, less its props and its door's ends. None for a place."""
+
+
+@dataclass(frozen=True)
+class ExportedScene:
+    """What a map was before Doorsmith exported it."""
+
+    id: str
+    spawn: str
+    is_startup: bool
+
+
 @dataclass(eq=False)
 class SourceObject:
     """An object, or an entity instance."""
@@ -160,6 +177,7 @@ class SourceObject:
     """They become its props. A point among them is [x, y], in tiles."""
     layer: str = ""
     """The name of the layer that it is on."""
+    exported: ExportedEntity | None = None
 
 
 @dataclass(eq=False)
@@ -182,6 +200,7 @@ class SourceLevel:
     """The size in pixels of the cells that the source counts in. The scene's tiles if not given."""
     first_cell: tuple[int, int] = (0, 0)
     """The source's column and row at the scene's top left."""
+    exported: ExportedScene | None = None
 
 
 @dataclass

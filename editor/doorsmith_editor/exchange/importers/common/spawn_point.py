@@ -35,7 +35,10 @@ def object_start_rank(obj: SourceObject, roles: Mapping[str, Role]) -> float:
 
 
 def marked_start(level: SourceLevel, roles: Mapping[str, Role]) -> SourceObject | None:
-    ranks = {obj: rank for obj in level.objects if (rank := object_start_rank(obj, roles))}
+    if level.exported and level.exported.spawn:
+        places = (obj for obj in level.objects if obj.exported and not obj.exported.placement)
+        return next((obj for obj in places if obj.name == level.exported.spawn), None)
+    ranks = {obj: rank for obj in level.objects if not obj.exported and (rank := object_start_rank(obj, roles))}
     return max(ranks, key=lambda obj: (ranks[obj], not obj.size), default=None)
 
 

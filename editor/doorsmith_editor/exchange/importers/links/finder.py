@@ -30,6 +30,8 @@ from doorsmith_editor.exchange.importers.links.patterns import (
 )
 from doorsmith_editor.exchange.importers.links.triggers import guess_triggers
 
+_OF_OWN_EXPORTS = LinkRule(pattern="door.to={map}; door.at={at}")
+
 
 @dataclass(eq=False)
 class Link:
@@ -86,6 +88,7 @@ class LinkFinder:
             for level in levels
             for obj in level.objects
             if obj.kind not in ruled_out and (obj.values or obj.name or level.values)
+            if not obj.exported or "door.to" in obj.values
         ]
 
     def complete_rules(self, own: Sequence[LinkRule], shared: Sequence[LinkRule] = ()) -> list[LinkRule]:
@@ -93,6 +96,7 @@ class LinkFinder:
         guesser = RuleGuesser(self.names, self._levels)
         known = list(dict.fromkeys([*own, *shared]))
         chosen = [rule for rule in known if not rule.guessed]
+        chosen += [_OF_OWN_EXPORTS] if any(each.obj.exported for each in self._candidates) else []
         left = self._candidates
         rules = []
         for rule in chosen:
@@ -189,7 +193,7 @@ class LinkFinder:
 
     def _likely_arrival(self, link: Link, target: SourceLevel, doors_back: Sequence[Link]) -> SourceObject | None:
         """For a link that gives none: an object named for the map that it leaves, or the start, or the door back."""
-        if target is link.level:
+        if target is link.level or link.obj.exported:
             return None
         anchors = self.names.anchors(target)
         origin = link.level.name

@@ -40,10 +40,12 @@ class MapNames:
         self._aliases: dict[str, list[SourceLevel]] = defaultdict(list)
         self._numbered: dict[int, list[SourceLevel]] = defaultdict(list)
         self._by_source_id: dict[str, SourceLevel] = {}
+        self._by_scene_id: dict[str, SourceLevel] = {}
         self._nearby = {name_key(name) for name in nearby}
         self.anchors = cache(_Anchors)
         for level in levels:
             self._by_source_id.setdefault(level.source_id, level)
+            self._by_scene_id.setdefault(level.exported.id if level.exported else level.scene.model.id, level)
             self._exact[level.name].append(level)
             self._loose[name_key(level.name)].append(level)
             for key, value in flattened(level.values).items():
@@ -53,6 +55,8 @@ class MapNames:
                 self._numbered[int(numbers[0])].append(level)
 
     def find(self, text: str, origin: SourceLevel) -> SourceLevel | None:
+        if origin.exported and (same := self._by_scene_id.get(text)) and (same.exported or same.scene.path):
+            return same
         stem = map_stem(text)
         key = name_key(stem)
         found = self._exact.get(stem) or (key and (self._loose.get(key) or self._aliases.get(key)))

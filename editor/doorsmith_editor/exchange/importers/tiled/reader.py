@@ -1,7 +1,7 @@
 """The `SourceReader` for Tiled maps and worlds."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
@@ -17,6 +17,7 @@ from doorsmith_editor.exchange.importers.common.source import (
 )
 from doorsmith_editor.exchange.importers.common.spawn_point import start_rank
 from doorsmith_editor.exchange.importers.tiled.collision_layers import CollisionLayers
+from doorsmith_editor.exchange.importers.tiled.exported_maps import ExportedMap, is_exported
 from doorsmith_editor.exchange.importers.tiled.geometry import is_plain_shape
 from doorsmith_editor.exchange.importers.tiled.levels import MapConverter
 from doorsmith_editor.exchange.importers.tiled.objects import kind_of
@@ -40,6 +41,10 @@ class TiledReader:
 
     maps: list[PlacedMap]
 
+    def __post_init__(self) -> None:
+        self._exported = {each.source_id: ExportedMap(each.source) for each in self.maps if is_exported(each.source)}
+        self.maps = [replace(x, source=own.rest) if (own := self._exported.get(x.source_id)) else x for x in self.maps]
+
     @cached_property
     def offer(self) -> ImportOffer:
         objects: dict[str, list[MapObject]] = defaultdict(list)
@@ -58,15 +63,19 @@ class TiledReader:
 
     @cached_property
     def _collision(self) -> CollisionLayers:
-        return CollisionLayers([each.source for each in self.maps], TilePictures())
+        sources = [own.additions if (own := self._exported.get(x.source_id)) else x.source for x in self.maps]
+        return CollisionLayers(sources, TilePictures())
 
     def levels(self, builder: ImportBuilder, options: ImportOptions) -> list[SourceLevel]:
         converter = MapConverter([each.source for each in self.maps], self._collision, options, builder)
         levels = []
         for number, each in enumerate(self.maps):
             with builder.converting(each.source_id, each.source.origin.file, each.source.name, number / len(self.maps)):
-                levels.append(converter.level(each.source_id, each.source, each.corner))
-                levels[-1].world = each.world
+                level = converter.level(each.source_id, each.source, each.corner)
+                level.world = each.world
+                if exported := self._exported.get(each.source_id):
+                    exported.restore(level, converter, builder)
+                levels.append(level)
         return levels
 
 

@@ -15,6 +15,7 @@ from doorsmith_editor.exchange.importers.common.images import DecodedImage, Rect
 from doorsmith_editor.exchange.importers.common.plain_values import plain_props
 from doorsmith_editor.exchange.importers.common.source import Meaning
 from doorsmith_editor.exchange.importers.tiled.collision_layers import TileId
+from doorsmith_editor.exchange.importers.tiled.exported_entities import exported_tile, is_exported_tileset
 from doorsmith_editor.exchange.importers.tiled.parse.document import (
     UNTINTED,
     ImageFile,
@@ -160,10 +161,17 @@ class TiledTilesetConverter:
                 self.marker_collision((source, tile_id), markers or "block") if is_marked else own_collision(tile)
             )
             fields = self._collision_fields((source, tile_id), sheet, collision)
-            if fields := fields | (self._special_fields(source, sheet, tile) if tile else {}):
+            fields |= self._special_fields(source, sheet, tile) if tile else {}
+            if tile and not is_marked and is_exported_tileset(source):
+                fields = {name: fields[name] for name in ("frames", "loops") if name in fields}
+                fields |= exported_tile(tile, sheet.rect(tile_id)[2:], self._builder, source.name)
+            if fields:
                 key = _key(sheet.positions[tile_id])
                 tiles[key] = tiles[key].changed(**fields) if key in tiles else TileInfo(**fields)
-        parts = {"tiles": tiles, "props": plain_props(source.properties)}
+        parts = {
+            "tiles": tiles,
+            "props": plain_props({k: v for k, v in source.properties.items() if k != "tileset.id"}),
+        }
         return sheet.tileset.changed(**{name: value for name, value in parts.items() if value})
 
     def _collision_fields(
