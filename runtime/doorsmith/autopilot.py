@@ -154,7 +154,9 @@ class Autopilot:
                 or math.dist(me[:2], context.player.position) > 2 * self._step_length
             ):
                 return
-        raise NoWayError
+        if context.scene.movement != "top-down" or context.world.columns.solid[entity.slot]:
+            raise NoWayError
+        yield from self._travel(where, lambda me, it: me.overlaps(it), entity)  # a corner was in the way
 
     def _travel(
         self,

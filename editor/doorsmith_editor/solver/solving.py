@@ -11,6 +11,7 @@ from doorsmith.banks.build import Build
 from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError
 from doorsmith.model.io.project_files import ProjectFiles
+from doorsmith_editor.solver.actions.combat import can_be_dodged
 from doorsmith_editor.solver.actions.intents import has_intents, stated_intents
 from doorsmith_editor.solver.assumptions import PLAY_A_TOUR, Assumption, Chance
 from doorsmith_editor.solver.budget import SECONDS, Budget, OutOfBudget
@@ -277,17 +278,17 @@ class _Solver:
             if len(verdict.doubts) == len(suspected):
                 verdict.doubts = []
                 verdict.can_get_stuck = False
-                notes = [(move.action.scene, move.action.note) for move in self._likely.moves if move.action.note]
-                fights = (
-                    a
-                    for actions in graph.actions.values()
-                    for a in actions
-                    if a.kind == "fight" and a.entity and a.entity.is_mobile
-                )
-                notes += (
-                    (each.scene, "the player is trusted to get past its creatures, or to kill them") for each in fights
-                )
-                verdict.trusted = list(dict.fromkeys([*verdict.trusted, *(graph.world.noted(*each) for each in notes)]))
+                verdict.trusted = list(dict.fromkeys([*verdict.trusted, *self._trusted_by_the_proof()]))
+
+    def _trusted_by_the_proof(self) -> list[str]:
+        graph, world = self._graph, self._graph.world
+        notes = [(move.action.scene, move.action.note) for move in self._likely.moves if move.action.note]
+        fought = (action.entity for each in graph.actions.values() for action in each if action.kind == "fight")
+        creatures = [each for each in fought if each and each.is_mobile]
+        creatures += (each for each in world.entities() if can_be_dodged(world, each))
+        text = "the player is trusted to get past its creatures, or to kill them"
+        notes += ((each.scene, text) for each in creatures)
+        return [world.noted(*each) for each in notes]
 
     def list_unreached(self) -> None:
         unreached = list(find_unreached(self._likely, reached := self._likely.beyond_the_win()))

@@ -71,3 +71,18 @@ def test_one_that_may_corner_the_player_stays_in_doubt(game):
 def test_one_that_paces_into_a_doorway_stays_in_doubt(game):
     rows = ["#######", "#..v..#", "#.....#", "#@....#", "###.###", "###g###", "#######"]
     assert solved(level(game, rows, v=creature("patrol", speed=0.2))).can_get_stuck is not False
+
+
+@pytest.mark.parametrize(("damage", "safe_for", "expected"), [(1, 1, False), (5, 1, None), (1, 0.1, None)])
+def test_one_that_only_hurts_is_trusted_to_be_dodged_if_a_hit_leaves_time_to_pass(game, damage, safe_for, expected):
+    bat = {"body": {"solid": False}, "brain": {"states": [{"name": "a", "acts": "wander"}]}, "harm": {"damage": damage}}
+    hero = {"attack": None, "health": {"most": 5, "safe_for": safe_for}}
+    verdict = solved(corridor(game, "@g.......b", b=bat, hero=hero))
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, expected)
+    assert any("trusted to get past" in each for each in verdict.trusted) == (expected is False)
+
+
+def test_a_pickup_round_a_corner_in_a_nook_is_taken(game):
+    rows = ["#####", "#@.##", "##.##", "##.g#", "#####"]
+    gem = {"body": {"size": [0.5, 0.5], "solid": False}, "pickup": {"item": "gem", "on": "touch"}}
+    assert solved(level(game, rows, g=gem, hero={"body": {"size": [1, 1]}})).is_fine

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TypeVar
 
+from doorsmith.core.loop import TICK
 from doorsmith.mechanics.combat.attack import BLOW_WIDTH
-from doorsmith.model.components.movement import Body
+from doorsmith.mechanics.combat.health import KNOCKBACK_TICKS
+from doorsmith.model.components.movement import Body, Walker
 from doorsmith.model.scene.solver_hints import Fight
 from doorsmith.model.schema.base import PLAYER
 from doorsmith_editor.solver.actions import interactions
@@ -18,6 +20,7 @@ from doorsmith_editor.solver.model.entities import SolverEntity, SolverScene
 from doorsmith_editor.solver.model.facts import FactTable
 from doorsmith_editor.solver.model.memory import require
 from doorsmith_editor.solver.model.shapes import geometry_of
+from doorsmith_editor.solver.model.vitality import safe_seconds
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.lattice import Reach
 from doorsmith_editor.solver.reachability.side_view.spec import is_platform
@@ -51,13 +54,13 @@ def combat_in(world: SolverWorld, facts: FactTable, scene: SolverScene) -> Itera
 def creature_threats(world: SolverWorld, scene: SolverScene) -> Iterator[tuple[Assumption, Effect]]:
     """For each creature that may be in the way: why, and a function that fails while it is not.
 
-    One that the player can kill is not in the way. That is the skill which is taken on trust.
+    One that the player can kill or dodge is not in the way. That is the skill which is taken on trust.
     """
     told: set[object] = set()
     for entity in scene.entities.values():
         shoots = bool(entity.parts.attack and world.player.health)
         is_loose = entity.is_mobile and not (entity.parts.pushable or is_platform(world, entity))
-        if shoots or (is_loose and _is_in_the_way(world, entity)):
+        if shoots or (is_loose and _is_in_the_way(world, entity) and not can_be_dodged(world, entity)):
             note = _note_on(scene, entity)
             is_killable = bool(entity.parts.health and (note or (world.hits_to_kill(entity) and not entity.heals)))
             kind = id(note) if is_killable and (entity.roams or shoots) else entity
@@ -72,6 +75,17 @@ def creature_threats(world: SolverWorld, scene: SolverScene) -> Iterator[tuple[A
                 )
                 text = f"{entity.title} {how}, and the player cannot always kill it"
                 yield scene.assume(text, entity), partial(_is_a_threat, entity, note, is_killable)
+
+
+def can_be_dodged(world: SolverWorld, entity: SolverEntity) -> bool:
+    """Whether it is a creature that only hurts, and through which a player who takes its hit has time to run."""
+    health, harm = world.player.health, entity.parts.harm
+    if not (health and harm and entity.walks) or entity.parts.attack or world.can_block(entity):
+        return False
+    distance = harm.knockback * health.recoil + 2 * (max(entity.box[2:]) + max(world.body[2:]))
+    seconds = safe_seconds(world) - KNOCKBACK_TICKS * TICK
+    is_survived = 0 < health.suffered(harm.damage, harm.kind) < health.most
+    return is_survived and seconds * (world.player.walker or Walker()).speed > distance
 
 
 def _is_in_the_way(world: SolverWorld, entity: SolverEntity) -> bool:

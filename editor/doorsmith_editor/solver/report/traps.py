@@ -130,15 +130,21 @@ def _confirm(
         lines = after_a_pause(write_tour(search, plan), len(plan) - 1, tries)
     except Unplayable:
         return "The bot has no steps that would show it."
+    if is_a_death := is_dying(plan[-1].source):  # the tour may pass a checkpoint that the plan does not have
+        lines = [line for line in lines if line.move < len(plan) - 1 or not line.text.startswith("expect")]
     if _is_in_a_shop(graph, plan[-1].target):
         lines.append(TourLine("close shop", len(plan) - 1))
     if graph.world.scenes[trap.scene].is_side_view:
         lines.append(TourLine("wait 90", len(plan) - 1))  # to land
-    if not lines or not lines[-1].text.startswith("expect"):
-        lines.append(TourLine(f"expect scene() == {trap.scene!r}", len(plan) - 1))
     with new_game() as runner:
         observer = FactObserver(graph, runner.run)
-        if failure := runner.play(lines):
+        failure = runner.play(lines)
+        if is_a_death:
+            trap = replace(trap, scene=runner.run.context.scene_id or trap.scene)
+        if not (failure or (lines and lines[-1].text.startswith("expect"))):
+            lines.append(TourLine(f"expect scene() == {trap.scene!r}", len(plan) - 1))
+            failure = runner.play(lines[-1:])
+        if failure:
             return f"Its tour failed at “{lines[failure.line].text}”: {hedged_cause(failure.cause)}."
         observed = None if runner.run.context.state.won else observer.position_and_state()
         tour = "\n".join([f"# {' '.join(trap.message.split())}", *(line.text for line in lines), ""])
