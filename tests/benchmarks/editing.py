@@ -93,8 +93,8 @@ def stroke(scratch):
 
         return measure
 
-    blit = blitter()
-    large, small, blits = in_turn(7, on_canvas(4096, 10_000), on_canvas(64, 50), lambda: timed(blit))
+    canvases, blit = (on_canvas(4096, 10_000), on_canvas(64, 50)), blitter()
+    large, small, blits = in_turn(7, *canvases, lambda: timed(blit))
     for work, ours, theirs in zip(("A stroke", "Its undo", "Selecting an entity"), large, small, strict=True):
         yield Row(f"{work}, on 4096 × 4096 × 3 with 10,000 entities", "64 × 64 with 50", ours, theirs, 1.5)
     yield Row("A stroke of eight cells, on the slower of those", BLITS, max(large[0], small[0]), blits, 12)

@@ -23,10 +23,13 @@ def paint(self, event, paint={view}.paintEvent):
     paint(self, event)
     os._exit(0)
 """
+# The imports that the program begins with come first, as they do in it, and under the same pause of the collector.
 _OUR_START = (
-    _LEAVE_WHEN_PAINTED.format(module="doorsmith_editor.ui.graph.graph_view", view="GraphView")
+    "import gc; gc.disable(); import doorsmith_editor.cli.edit"
+    + _LEAVE_WHEN_PAINTED.format(module="doorsmith_editor.ui.graph.graph_view", view="GraphView")
     + """
 GraphView.paintEvent = paint
+gc.enable()
 from doorsmith_editor.cli.main import main
 main()
 """

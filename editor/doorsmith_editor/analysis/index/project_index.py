@@ -23,6 +23,7 @@ class ProjectIndex:
         self._archetypes: list[object] | None = None
         self._cache: WeakKeyDictionary[SceneSource, tuple[object, FileIndex]] = WeakKeyDictionary()
         self._library: tuple[object, FileIndex] = None, FileIndex()
+        self._game_inputs: object = None
         self._shared_inputs: list[object] = []
         self._check_results: WeakKeyDictionary[SceneSource, tuple[int, SceneModel, _Results]] = WeakKeyDictionary()
         self.scripts = ScriptIndex(project.files)
@@ -40,7 +41,9 @@ class ProjectIndex:
             self._cache.clear()
         self.by_id = project.scenes_by_id()
         self.registered = set(project.registered())
-        self.game = index_game(project.game.model, self.catalogue)
+        if self._game_inputs != (inputs := (project.game.model, self.catalogue)):
+            self._game_inputs = inputs
+            self.game = index_game(*inputs)
         self.scenes = {scene: self._index_of(scene) for scene in project.all_scenes()}
         self.knows_every_scene = project.scenes.keys() >= set(project.registered_paths())
         """False if a registered scene's file is broken or missing. An unresolved name may then be defined there."""

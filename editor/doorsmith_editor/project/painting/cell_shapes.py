@@ -65,7 +65,7 @@ def border(area: CellRect) -> Shape:
 def brush_stroke(path: Sequence[Cell], size: Cell) -> Shape:
     """The cells that a rectangle of this size covers as its top left follows a path."""
     cells = np.array(path, np.intp)[:, None] + np.argwhere(np.ones(size, np.bool_))
-    xs, ys = np.unique(cells.reshape(-1, 2), axis=0).T
+    xs, ys = (cells[0] if len(path) == 1 else np.unique(cells.reshape(-1, 2), axis=0)).T
     return ys, xs
 
 

@@ -126,7 +126,7 @@ class CanvasScene:
                 cells = change.area.slices
                 terrain = self.tiles.tilemap
                 terrain.walls[cells] = self.generated.generated_map.walls[cells] | self.scene.walls[cells]
-            stale = self.tiles.invalidate(pixel_rect(self.pixels(change.area, layer).toAlignedRect()))
+            stale = self.tiles.invalidate(pixel_rect(self.pixels(change.area, layer).toAlignedRect()), layer is None)
             self._invalidate(
                 None if layer and layer.depth == "sorted" else QRectF(*stale)
             )  # a whole column may change its depth

@@ -12,7 +12,7 @@ from doorsmith.presentation.scene.sprites import SpriteBatch
 from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting.cell_shapes import Shape
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
-from doorsmith_editor.ui.rendering.outlines import device_view, draw_mask
+from doorsmith_editor.ui.rendering.outlines import device_view, draw_mask, outline
 
 ZONE_COLOUR = "#d65cff"
 """Not a theme colour, since it must show over grass, water and stone."""
@@ -27,6 +27,9 @@ def draw_shape(
     if not len(ys):
         return
     area = CellRect(int(xs.min()), int(ys.min()), int(xs.max()) + 1, int(ys.max()) + 1)
+    if len(ys) == 1:
+        outline(painter, canvas_scene.pixels(area, layer), colour, fill)
+        return
     # A long line has a huge bounding box, so the mask is downsampled.
     stride = math.ceil(max(area.size) / _LARGEST_MASK)
     mask = np.zeros([math.ceil(side / stride) for side in area.size[::-1]], np.bool_)

@@ -96,6 +96,8 @@ def field_editor(scope: FieldScope, kind: type[BaseModel], field: str, always_se
         return (AreaEditor if field == "tiles" else TileEditor)(scope, editor)
     if field == "rect" and "image" in kind.model_fields:
         return RectEditor(scope, editor)
+    if field == "slices" and isinstance(editor, NumberEditor):
+        editor.label_parts("L", "T", "R", "B")
     is_number = isinstance(editor, NumberEditor)
     if field_type.optional and not always_set and (is_number or isinstance(editor, ModelEditor | CardsEditor)):
         first = (

@@ -91,7 +91,7 @@ class ArchetypesPanel(QWidget):
         self._session = session
         self._toolbox = toolbox
         self.palette_list = ArchetypePalette()
-        self._search = QLineEdit(placeholderText="Search, or name a new one", clearButtonEnabled=True)
+        self._search = QLineEdit(placeholderText="Search, or a new name", clearButtonEnabled=True)
         self._empty = empty_note(self.palette_list, "Nothing here. Type a name and press +, or drop in an image.")
         header = row(
             self._search, small_button("plus", "Make an archetype with this name", self._add), margins=(2, 6, 6, 6)

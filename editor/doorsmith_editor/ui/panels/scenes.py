@@ -42,6 +42,7 @@ class ScenesPanel(QListWidget):
         session.edit_finished.connect(self._reload)
         session.selection_changed.connect(self._follow)
         scene_selection.changed.connect(self._follow)
+        self.ensurePolished()  # or the first rows are measured without their padding
         self._reload()
 
     def _reload(self) -> None:

@@ -121,21 +121,26 @@ def _sharing_key(entity: Placement) -> Hashable:
 
 
 def entity_owner(session: Session, scene: SceneSource, entity: Callable[[], Placement]) -> ComponentOwner:
-    """`entity` gives the entity as it is now. It may later give another, if that too has or lacks an archetype."""
+    """`entity` gives the entity as it is now.
+
+    It may later give another, if that too has or lacks an archetype. The owner's `scene` must then be set to its scene.
+    """
 
     def store(own: Components, label: str, merge: Hashable) -> None:
-        set_entities(session.document, scene, [with_components(entity(), own)], label, merge and (merge, entity().id))
+        changed, home = with_components(entity(), own), owner.scene or scene
+        set_entities(session.document, home, [changed], label, merge and (merge, home, changed.id))
 
     def apply(component: str, field: str | None) -> None:
-        apply_to_archetype(session.document, scene, entity().id, component, field)
+        apply_to_archetype(session.document, owner.scene or scene, entity().id, component, field)
 
-    return ComponentOwner(
+    owner: ComponentOwner = ComponentOwner(
         lambda: entity().components,
         lambda: session.art_cache.catalogue.inherited(entity().archetype),
         store,
         scene,
         apply if entity().archetype else None,
     )
+    return owner
 
 
 def archetype_owner(session: Session, source: Source[Archetype]) -> ComponentOwner:

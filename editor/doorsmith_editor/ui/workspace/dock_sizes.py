@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QMainWindow
 from doorsmith_editor.ui.workspace.dock import Dock
 
 _AREA = Qt.DockWidgetArea
-_WIDTHS = {_AREA.LeftDockWidgetArea: (0.178, 228, 340), _AREA.RightDockWidgetArea: (0.213, 276, 380)}
-"""For each side: its share of the window's width, and its least and greatest width."""
+_SMALL_WINDOW = 1280
+_WIDTHS = {_AREA.LeftDockWidgetArea: (0.27, 228, 340), _AREA.RightDockWidgetArea: (0.14, 276, 380)}
+"""For each side: its share of the window's width beyond `_SMALL_WINDOW`, and its least and greatest width."""
 _HEIGHTS = {"scenes": (0.24, 110, 320), "structure": (0.22, 140, 300), "reports": (0.2, 130, 240)}
-"""The same for heights. The docks that are not here take what is left of their side."""
+"""A share of the window's height, and the limits. The docks that are not here take what is left of their side."""
 
 
 class DockSizes(QObject):
@@ -36,7 +37,7 @@ class DockSizes(QObject):
         shown = self._shown()
         areas = {name: window.dockWidgetArea(dock) for name, dock in shown.items()}
         widths = {
-            dock: self.widths.get(name) or _share(window.width(), *_WIDTHS[areas[name]])
+            dock: self.widths.get(name) or _side_width(window.width(), *_WIDTHS[areas[name]])
             for name, dock in shown.items()
             if areas[name] in _WIDTHS
         }
@@ -45,12 +46,12 @@ class DockSizes(QObject):
             for name, dock in shown.items()
             if name in _HEIGHTS and (areas[name] not in _WIDTHS or list(areas.values()).count(areas[name]) > 1)
         }
-        for name, dock in shown.items():
-            if dock not in heights and areas[name] in _WIDTHS:
-                taken = sum(heights.get(other, 0) for key, other in shown.items() if areas[key] == areas[name])
-                rest = [key for key in shown if areas[key] == areas[name] and key not in _HEIGHTS]
-                heights[dock] = self.heights.get(name, 0) if rest[1:] else 0
-                heights[dock] = heights[dock] or max(1, self._column_height() - taken) // max(1, len(rest))
+        for side in _WIDTHS:
+            column = {name: dock for name, dock in shown.items() if areas[name] == side}
+            rest = {name: dock for name, dock in column.items() if dock not in heights}
+            spare = max(1, self._column_height() - sum(heights.get(dock, 0) for dock in column.values()))
+            for name, dock in rest.items():
+                heights[dock] = self.heights.get(name, spare // len(rest)) if len(rest) > 1 else spare
         for sizes, direction in ((widths, Qt.Orientation.Horizontal), (heights, Qt.Orientation.Vertical)):
             window.resizeDocks(list(sizes), list(sizes.values()), direction)
 
@@ -89,6 +90,10 @@ class DockSizes(QObject):
 
     def _shown(self) -> dict[str, Dock]:
         return {name: dock for name, dock in self._docks.items() if not (dock.isHidden() or dock.isFloating())}
+
+
+def _side_width(whole: int, share: float, least: int, most: int) -> int:
+    return min(least + round(max(0, whole - _SMALL_WINDOW) * share), most)
 
 
 def _share(whole: int, share: float, least: int, most: int) -> int:

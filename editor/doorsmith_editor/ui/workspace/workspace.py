@@ -19,7 +19,7 @@ from doorsmith_editor.ui.panels.history import HistoryPanel
 from doorsmith_editor.ui.panels.scenes import ScenesPanel
 from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.state.session import Session
-from doorsmith_editor.ui.widgets.basic import label, small_button
+from doorsmith_editor.ui.widgets.basic import label, small_button, tooltip
 from doorsmith_editor.ui.widgets.toast import Toast
 from doorsmith_editor.ui.workspace.compact_layout import CompactLayout
 from doorsmith_editor.ui.workspace.deferred import Deferred
@@ -190,6 +190,8 @@ class Workspace(QMainWindow):
             "{}, {}     ".format(*canvas.canvas_scene.cell(canvas.pointer.point)) if canvas and canvas.pointer else ""
         )
         self._position.setText(f"{cell}{view.zoom:.0%}" if view else "")
+        self._position.setVisible(view is not None)
+        self.hint.setToolTip(tooltip(self.hint.text()))  # a narrow window cuts it off
 
     def show_logic(self, section: str = "") -> None:
         selection = self.session.selection
@@ -228,4 +230,4 @@ class Workspace(QMainWindow):
         for action in self.window().actions():
             if action.objectName() in ("pause", "stop"):
                 uses[action.text()] = [key.toString() for key in action.shortcuts()]
-        return "     ".join(f"{verb}: {', '.join(names)}" for verb, names in uses.items() if names)
+        return "    ".join(f"{verb}: {', '.join(names)}" for verb, names in uses.items() if names)

@@ -84,15 +84,18 @@ class TileLayout:
                 placed.append(PlacedChunk(chunk, target, Rect(0, 0, across.source_length, down.source_length)))
         return ChunkList(placed, view.smooth, None if upcoming is None or upcoming.is_empty else upcoming)
 
-    def invalidate(self, changed: PixelRect) -> PixelRect:
-        """Forget the chunks of cells that changed. Gives the part that may now look different. Both in scene pixels."""
+    def invalidate(self, changed: PixelRect, walls: bool = True) -> PixelRect:
+        """Forget the chunks of cells that changed. Gives the part that may now look different. Both in scene pixels.
+
+        `walls` says whether walls may have changed, which the greybox also shows in the cells beside them.
+        """
         self.revision += 1
         dimensions = self.tilemap.dimensions
         overhangs = (
             self.catalogue.overhang(grid.tilesets, dimensions.grid(layer)) * max(dimensions.grid(layer))
             for layer, grid in self.tilemap.layers
         )
-        stale = changed.expanded(max([dimensions.tile_size, *overhangs]))
+        stale = changed.expanded(max([dimensions.tile_size * walls, *overhangs]))
         for key in [key for key in self._chunks if stale.intersects(key.region)]:
             del self._chunks[key]
         return stale

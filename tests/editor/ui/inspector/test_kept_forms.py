@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit
 
-from support.forms import press
+from support.forms import press, select
 
 
 @pytest.fixture
@@ -35,3 +35,15 @@ def test_a_long_value_goes_under_its_caption_and_is_not_cut_off(barrels):
     line, facing = barrels.field("id", QLineEdit), barrels.field("facing", QComboBox)
     assert facing.width() < line.fontMetrics().horizontalAdvance(line.text()) + 16 < line.width()
     assert barrels.at(line, line.rect().topRight()).x() == barrels.at(facing, facing.rect().topRight()).x()
+
+
+def test_a_form_that_is_kept_from_one_scene_edits_the_next(keep):
+    select(keep, "Hall", "east")
+    name = keep.field("id", QLineEdit)
+    hall = keep.scene("Hall").model
+    select(keep, "Vault", "west")
+    assert keep.field("id", QLineEdit) is name
+    keep.fill_in("body.size", "2")
+    keep.fill_in("id", "way_back")
+    assert keep.scene("Vault").entity("way_back").components.body.size[0] == 2
+    assert keep.scene("Hall").entity("east").components.body == hall.entities[0].components.body

@@ -13,7 +13,7 @@ from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.project.edits.skin_edits import ReadySkin, ready_skins, use_skin
 from doorsmith_editor.ui.editors.skin.font_editor import FontEditor
 from doorsmith_editor.ui.editors.skin.slice_picture import SlicePicture
-from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, NumberEditor
+from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor
 from doorsmith_editor.ui.forms.model_editor import ModelEditor, with_value
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.style import theme
@@ -118,8 +118,6 @@ class _BoxesEditor(FieldEditor):
         self._about = label("", "dim", wrap=True)
         self._form = ModelEditor(scope, SkinBox)
         self._form.edited.connect(self._set_box)
-        if isinstance(slices := self._form.editor("slices"), NumberEditor):
-            slices.label_parts("Left", "Top", "Right", "Bottom")
         self._picture = named(SlicePicture(), "slices")
         self._picture.dragged.connect(self._set_slices)
         body = row(self._form, self._picture, spacing=12)

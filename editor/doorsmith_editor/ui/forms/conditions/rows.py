@@ -57,9 +57,15 @@ class CheckRow(FieldEditor):
         self._subject.show_value((value.subject, value.negated))
         for field, editor in self._editors.items():
             editor.show_value(getattr(value, field))
+        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for layout, room in ((self._head, _ROOM_FOR_TWO), (self._lines, _ROOM_FOR_FOUR)):
+        self._arrange()
+
+    def _arrange(self) -> None:
+        pair = (self._subject, self._editors.get("name", self._subject))
+        two = max(_ROOM_FOR_TWO, 2 * max(each.needed_width() for each in pair))
+        for layout, room in ((self._head, two), (self._lines, _ROOM_FOR_FOUR)):
             across = self.width() >= room
             layout.setDirection(QBoxLayout.Direction.LeftToRight if across else QBoxLayout.Direction.TopToBottom)
             for index in range(layout.count()):

@@ -87,7 +87,7 @@ def value_type(value: object) -> type:
 
 def own_scene(scope: FieldScope) -> FieldScope:
     """A door's condition names things of its own scene, and not of the one that it leads to."""
-    return FieldScope(scope.session, scope.scene, scope.has_self)
+    return FieldScope(scope.session, scope.home, scope.has_self)
 
 
 def in_words(condition: str | None) -> str:

@@ -16,8 +16,8 @@ class FieldScope:
     """The session, the scene and the models that enclose a field."""
 
     session: Session
-    scene: SceneSource | None = None
-    """None for the game and for archetypes, which act in any scene."""
+    home: SceneSource | Callable[[], SceneSource | None] | None = None
+    """The scene, or a function that gives it, for a form that is rebound from one scene to another."""
     has_self: bool = False
     """Whether it is part of an entity."""
     parents: tuple[Callable[[], Model | None], ...] = ()
@@ -25,6 +25,11 @@ class FieldScope:
 
     entity: str | None = None
     """The id of the placed entity that it is part of, where that is known."""
+
+    @property
+    def scene(self) -> SceneSource | None:
+        """None for the game and for archetypes, which act in any scene."""
+        return self.home() if callable(self.home) else self.home
 
     def within(self, parent: Callable[[], Model | None]) -> "FieldScope":
         return replace(self, parents=(parent, *self.parents))

@@ -16,7 +16,7 @@ from doorsmith_editor.ui.forms.model_editor import with_value
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.inspector.pages.page import InspectorPage
 from doorsmith_editor.ui.inspector.sections.components import ComponentSections
-from doorsmith_editor.ui.state.component_owner import MultiEntityOwner, entity_owner
+from doorsmith_editor.ui.state.component_owner import ComponentOwner, MultiEntityOwner, entity_owner
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import label
 
@@ -34,17 +34,19 @@ class _NamedPage(InspectorPage):
         return self.name
 
     def reuse_key(self) -> object:
-        return self.kind, self.scene
+        return self.kind
 
     def rebind(self, other: Self) -> None:
-        self.name = other.name
+        self.scene, self.name = other.scene, other.name
 
     def add_name_and_position(self, form: Form) -> None:
         tip = "Unique in its scene. Doors that arrive here follow a new name."
         form.add_row("id", "Name", TextEditor(), Binding(lambda: self.name, self._rename), tip)
         position = Binding(
             lambda: entity_edits.positions(self.scene).get(self.name),
-            lambda point: entity_edits.move(self.document, self.scene, {self.name: point}, merge=(self, self.name)),
+            lambda point: entity_edits.move(
+                self.document, self.scene, {self.name: point}, merge=(self.scene, self.name)
+            ),
         )
         form.add_field(Placement, "pos", position)
 
@@ -84,19 +86,20 @@ class EntityPage(_NamedPage):
     def rebind(self, other: Self) -> None:
         super().rebind(other)
         self.last_seen = other.last_seen
+        self._owner.scene = other.scene
 
     def fill(self, form: Form) -> None:
         self.add_name_and_position(form)
         self.add_fields(form, self._entity, self._store, "archetype facing active")
-        self.add_fields(form, self._entity, self._store, "anchor", self.scene)
-        _add_shuffle_mark(self.session, form, self.scene, lambda: [self._entity()])
+        self.add_fields(form, self._entity, self._store, "anchor", lambda: self.scene)
+        _add_shuffle_mark(self.session, form, self._owner, lambda: [self._entity()])
         ComponentSections(self.session, form, self._owner).add_all()
 
     def _entity(self) -> Placement:
         return self.scene.entity(self.name) or self.last_seen
 
     def _store(self, entity: Placement, label: str, merge: Hashable) -> None:
-        entity_edits.set_entities(self.document, self.scene, [entity], label, merge and (merge, entity.id))
+        entity_edits.set_entities(self.document, self.scene, [entity], label, merge and (merge, self.scene, entity.id))
 
 
 class MultiSelectionPage(InspectorPage):
@@ -122,7 +125,7 @@ class MultiSelectionPage(InspectorPage):
         for name in ("archetype", "facing", "active"):
             binding = Binding(lambda: None, partial(self._write, name), each=partial(self._each, name))
             form.add_field(Placement, name, binding, FieldScope(self.session, self._scene))
-        _add_shuffle_mark(self.session, form, self._scene, self._owner.entities, are_several=True)
+        _add_shuffle_mark(self.session, form, self._owner, self._owner.entities, are_several=True)
         ComponentSections(self.session, form, self._owner).add_all()
 
     def _each(self, name: str) -> list[object]:
@@ -136,7 +139,7 @@ class MultiSelectionPage(InspectorPage):
 def _add_shuffle_mark(
     session: Session,
     form: Form,
-    scene: SceneSource,
+    owner: ComponentOwner,
     entities: Callable[[], Sequence[Placement]],
     are_several: bool = False,
 ) -> None:
@@ -146,7 +149,8 @@ def _add_shuffle_mark(
         return [entity.is_shuffled for entity in entities()]
 
     def mark(on: bool) -> None:
-        entity_edits.set_entities(session.document, scene, [marked(each, on) for each in entities()], "Set shuffle")
+        if scene := owner.scene:
+            entity_edits.set_entities(session.document, scene, [marked(each, on) for each in entities()], "Set shuffle")
 
     if all(holder_in(session.art_cache.catalogue.components(entity)) for entity in entities()):
         binding = Binding(lambda: all(marks()), mark, each=marks if are_several else None)

@@ -45,7 +45,7 @@ class InspectorPage:
         model: Callable[[], Model],
         store: Callable[[Any, str, Hashable], object],
         names: str,
-        scene: SceneSource | None = None,
+        scene: SceneSource | Callable[[], SceneSource] | None = None,
     ) -> None:
         def read(name: str) -> Any:
             return getattr(model(), name)

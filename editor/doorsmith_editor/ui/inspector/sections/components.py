@@ -50,7 +50,7 @@ class ComponentSections:
         self._owner = owner
         self._scripts = BehaviourSections(session, form, owner)
         self._is_many = isinstance(owner, MultiEntityOwner)
-        self._entity_scope = FieldScope(session, owner.scene, has_self=True)
+        self._entity_scope = FieldScope(session, lambda: owner.scene, has_self=True)
 
     def add_all(self) -> None:
         if self._shared_props():

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from doorsmith.model.components.entity import Components
 from doorsmith.model.components.script import Script
-from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.project.sources import Source
 from doorsmith_editor.analysis.index.script_index import ScriptField
 from doorsmith_editor.project.storage.new_script import write_script
 from doorsmith_editor.ui.forms import wording
-from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, editor_for
+from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, FieldEditor, Option, editor_for
 from doorsmith_editor.ui.forms.fields.field_type import FieldType
 from doorsmith_editor.ui.forms.form import Form
 from doorsmith_editor.ui.forms.form_row import Binding
@@ -51,9 +51,12 @@ class BehaviourSections:
         _fill_menu(self._session, self._form, menu, ("Behaviour",), self._attach)
 
     def _editor(self, field: ScriptField) -> FieldEditor:
-        scene = self._owner.scene
-        if field.kind == "Handle" and isinstance(scene, SceneSource):
-            return ChoiceEditor(lambda: [("None", None), *((each.id, each.id) for each in scene.model.entities)])
+        def entities() -> list[Option]:
+            scene = self._owner.scene
+            return [("None", None), *((each.id, each.id) for each in (scene.model.entities if scene else ()))]
+
+        if field.kind == "Handle" and self._owner.scene:
+            return ChoiceEditor(entities)
         return editor_for(FieldType(_TYPES.get(field.kind, tuple[object, ...])))
 
     def _binding(self, key: _ScriptKey, name: str, field: ScriptField) -> Binding:
