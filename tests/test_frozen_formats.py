@@ -35,6 +35,7 @@ def mechanics(tmp_path):
         ("save-2", "70ba00744fa39029"),
         ("input-1", "8ef6edec784233fa"),
         ("imports-1", "cfbf63d722b59379"),
+        ("import-1", "85bbbc8fbae49306"),
         ("mechanics-1", "ee744383f888de99"),
     ],
 )
@@ -158,3 +159,21 @@ def test_an_export_keeps_its_skin_and_its_map(mechanics):
 def test_a_recording_of_platforms_items_and_a_shop_replays(mechanics, cli, game):
     status, report, _ = cli("play", mechanics / game, "--headless", "--replay", mechanics / "crown.recording", "--json")
     assert (status, report["scene"], report["differs_at"]) == (0, "keep", None)
+
+
+def test_an_imports_record_completes_its_waiting_link_and_keeps_its_rule(tmp_path, cli):
+    frozen = shutil.copytree(FROZEN.with_name("import-1"), tmp_path / "frozen")
+    status, report, _ = cli("import", frozen / "later/cellar.tmx", "-o", frozen / "project")
+    assert (status, "conflict" in report) == (0, False)
+    assert "Updated 0 files" in cli("import", frozen / "maps", "-o", frozen / "project")[1]
+    with Run(open_game(frozen / "project")) as run:
+        walk(run, "use ferry; expect scene() == 'isle'; use down; expect scene() == 'cellar'")
+        assert run.context.player.position == (3.5, 5.5)
+
+
+@pytest.mark.parametrize("export", ["tiled-1", "tiled-json"])
+def test_a_tiled_export_imports_as_its_level(tmp_path, cli, export):
+    assert cli("import", FROZEN.with_name("import-1") / export, "-o", tmp_path / "back")[0] == 0
+    with Run(open_game(tmp_path / "back")) as run:
+        walk(run, "hold left 90; use east; expect scene() == 'hall'; use key; use east; expect scene() == 'vault'")
+        assert run.context.scene.tilemap.blocked[0].all()

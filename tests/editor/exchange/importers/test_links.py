@@ -234,3 +234,12 @@ def test_an_ldtk_warp_arrives_on_its_target_in_another_level(linked, cli):
         assert linked.problems() == ["no-way-back"]
     assert list(linked.doors("A")) == ["warp"]
     assert read_project(linked.game).find_scene("A").entity("lever").components.props == {"to": "warptarget"}
+
+
+def test_maps_that_name_their_neighbours_are_joined_at_those_edges(linked):
+    linked.map("field", PLAYER, exit_east="wood", north="castle", left_margin="wood")
+    linked.map("wood", mapDown="cave.tmx")
+    linked.map("cave", size=(6, 6))
+    assert "not among the maps: castle of field" in linked.bring()
+    assert linked.play("use edge_to_wood; use edge_to_cave")[0] == "cave"
+    assert {door.to: door.edge for door in linked.doors("wood").values()} == {"field": "west", "cave": "south"}

@@ -21,7 +21,7 @@ def is_side_view(
     options: ImportOptions,
     walkable: Callable[[SourceLevel], WalkableCells],
 ) -> bool:
-    """Whether two of these hold: things stand on ground, the sky is open, and names tell of jumps and gravity."""
+    """Whether two of these hold: things stand on ground, skies are open, there are platforms, names tell of jumps."""
     stands = hangs = counted = open_skies = 0
     names = set(options.roles)
     for level in levels:
@@ -39,7 +39,8 @@ def is_side_view(
     has_words = any(word.removesuffix("s") in _SIDE_WORDS for name in names for word in words_of(name))
     is_grounded = stands > counted / 2 and stands - hangs >= 0.4 * counted
     is_surely_grounded = stands - hangs >= max(5, 0.7 * counted)
-    return is_grounded + is_surely_grounded + (2 * open_skies >= len(levels)) + has_words >= 2
+    signs = is_grounded + is_surely_grounded + (2 * open_skies >= len(levels)) + has_words
+    return signs >= 2 or (signs == 1 and any(walkable(level).has_platforms for level in levels))
 
 
 def _touches(footing: Mask, obj: SourceObject, way: int) -> bool:

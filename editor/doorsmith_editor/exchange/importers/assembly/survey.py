@@ -12,6 +12,7 @@ from doorsmith_editor.exchange.importers.common.reader import SourceReader
 from doorsmith_editor.exchange.importers.common.source import ImportOptions, Movement, SourceLevel
 from doorsmith_editor.exchange.importers.common.walkable import WalkableCells
 from doorsmith_editor.exchange.importers.links.finder import FoundLinks, Link, LinkFinder
+from doorsmith_editor.exchange.importers.links.neighbours import place_neighbours
 from doorsmith_editor.project.links.world_map import scene_rect_at, seams
 
 
@@ -24,6 +25,10 @@ class GameSurvey:
         """Raises `InputError`."""
         self.offer = reader.offer
         self.levels = reader.levels(builder, options.over(self.offer))
+        loose = [level for level in self.levels if not (level.corner or level.exported)]
+        place_neighbours(
+            loose, lambda level: level.scene.dimensions(builder.project.game.model).pixel_size, builder.note
+        )
         self.earlier = EarlierLevels(builder, builder.held_levels(self.levels))
         self._builder = builder
         self._nearby = nearby

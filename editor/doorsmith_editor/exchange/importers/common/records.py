@@ -1,6 +1,7 @@
 """The record of an import that a project keeps, so that the file can be imported again."""
 
 import hashlib
+import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -60,7 +61,9 @@ class ImportRecord(FileModel):
         return self.changed(ids=ids, files=files).without("links", "members")
 
     def encode(self) -> bytes:
-        return f"{self.model_dump_json(indent=1, exclude_defaults=True)}\n".encode()
+        # The names of files and objects may have bytes in them that are not text.
+        text = json.dumps(self.model_dump(exclude_defaults=True), indent=1, ensure_ascii=False)
+        return f"{text}\n".encode(errors="replace")
 
 
 @dataclass(eq=False)

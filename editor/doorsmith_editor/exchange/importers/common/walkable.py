@@ -56,6 +56,12 @@ class WalkableCells:
         return footing
 
     @cached_property
+    def has_platforms(self) -> bool:
+        """Whether anything can be jumped through from below."""
+        is_shaped = any(each.kind == "platform" for each in self._geometry.kinds)
+        return is_shaped or bool(self.tilemap.marked(self._tilesets, "platform").any())
+
+    @cached_property
     def regions(self) -> NDArray[np.intp]:
         """A number for each connected area of `open` cells, and 0 for the rest."""
         return label_regions(self.open)

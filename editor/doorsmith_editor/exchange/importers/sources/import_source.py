@@ -121,6 +121,8 @@ class ImportSource:
             key = SINGLE_MAP if self.is_single_map else self.key_of(file)
             self.map_files[key] = file
             with self._skipping(file):
+                if key.encode(errors="replace").decode() != key:
+                    raise InputError(Problem("bad-encoding", str(file), "", "its name is not UTF-8; rename it"))
                 maps.append(PlacedMap(key, read_map(file, linked), corner, world))
         for number, file in enumerate(projects, len(places)):
             progress(f"Reading {file.name}", number / count if count > 1 else None)
