@@ -1,5 +1,6 @@
 """Making a new project."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Literal
 
@@ -65,4 +66,6 @@ def _write_new(folder: Path, files: dict[str, bytes]) -> None:
     if in_use:
         raise InputError(Problem("bad-target", str(folder), "", "this folder is not empty; choose a new or empty one"))
     # game.json comes last: a folder that has one is a whole project.
-    replace_files({folder / path: files[path] for path in sorted(files, key=lambda path: path == GAME_FILE)})
+    ordered = sorted(files, key=lambda path: path == GAME_FILE)
+    with ThreadPoolExecutor(8, "doorsmith-flush") as workers:
+        replace_files({folder / path: files[path] for path in ordered}, workers)

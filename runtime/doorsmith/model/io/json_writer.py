@@ -1,6 +1,7 @@
 """Writing JSON in a layout that diffs and merges well: one grid row, entity, place or rule a line."""
 
 import json
+from itertools import repeat
 from json.encoder import encode_basestring_ascii
 from typing import Any
 
@@ -28,27 +29,29 @@ _MULTILINE = {
 
 
 def write_json(data: dict[str, Any]) -> bytes:
+    pieces: list[str] = []
+    _add_multiline(pieces, data, "", "")
+    pieces.append("\n")
     # A lone surrogate cannot be UTF-8; the escape that replaces it is also how JSON spells it.
-    return (_multiline(data, "", "") + "\n").encode(errors="backslashreplace")
+    return "".join(pieces).encode(errors="backslashreplace")
 
 
-def _multiline(value: dict[str, Any] | list[Any], key: str, indent: str) -> str:
+def _add_multiline(pieces: list[str], value: dict[str, Any] | list[Any], key: str, indent: str) -> None:
+    """Pieces are joined only once, since a large scene has megabytes of them."""
     inner = indent + "  "
     expanded = _MULTILINE.get(key, set())
-
-    def member(name: str, item: Any) -> str:
-        if item and isinstance(item, dict | list) and expanded & {name, _ANY}:
-            return _multiline(item, _ANY if _ANY in expanded else name, inner)
-        return _inline(item)
-
-    if isinstance(value, dict):
-        lines = [f"{_inline(name)}: {member(name, item)}" for name, item in value.items()]
-        brackets = "{}"
-    else:
-        lines = [member("[]", item) for item in value] if expanded else list(map(_inline, value))
-        brackets = "[]"
-    members = f",\n{inner}".join(lines)
-    return f"{brackets[0]}\n{inner}{members}\n{indent}{brackets[1]}"
+    is_object = isinstance(value, dict)
+    members = value.items() if isinstance(value, dict) else zip(repeat("[]"), value)
+    pieces.append(("{" if is_object else "[") + f"\n{inner}")
+    separator = ""
+    for name, item in members:
+        pieces.append(f"{separator}{_inline(name)}: " if is_object else separator)
+        separator = f",\n{inner}"
+        if (name in expanded or _ANY in expanded) and item and isinstance(item, dict | list):
+            _add_multiline(pieces, item, _ANY if _ANY in expanded else name, inner)
+        else:
+            pieces.append(_inline(item))
+    pieces.append(f"\n{indent}" + ("}" if is_object else "]"))
 
 
 def _inline(value: object) -> str:

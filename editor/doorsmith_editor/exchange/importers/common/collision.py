@@ -1,5 +1,6 @@
 """Making walls, shapes and tiles' marks out of what a map says is collision."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -49,6 +50,7 @@ class SceneCollision:
         self._walls = walls
         self._builder = builder
         self._shapes: dict[str, SceneShape] = {}
+        self._repeats = Counter[str]()
         self._ladders: TileGrid | None = None
 
     def add(self, name: str, points: Sequence[Corner], closed: bool, meaning: Meaning) -> None:
@@ -59,14 +61,16 @@ class SceneCollision:
         shapes = simple_shapes(points, closed)
         if closed and len(shapes) > 1 and all(len(each) == 2 for each in shapes):
             self._builder.note("Polygons that cross themselves, or are very long, block only along their edges", name)
-        stem, number = slug(name, "shape")[:180], 1
+        stem = slug(name, "shape")[:180]
         for outline in shapes:
             box = upright_box(outline)
             if meaning == "block" and box and all(edge % 1 == 0 for edge in box):
                 self._walls[self._cells(*box).slices] = True
             elif len(self._shapes) < _MAX_SCENE_SHAPES:
-                while (free := stem if number == 1 else f"{stem}_{number}") in self._shapes:
-                    number += 1
+                free = stem
+                while free in self._shapes:
+                    self._repeats[stem] += 1
+                    free = f"{stem}_{self._repeats[stem] + 1}"
                 self._shapes[free] = _scene_shape(free, outline, meaning)
             else:
                 self._add_as_cells(outline, meaning)

@@ -29,10 +29,11 @@ def find_custom_types(folder: Path) -> CustomTypes:
     types = CustomTypes()
     folder = folder.resolve()
     for place in [folder, *folder.parents][: _LEVELS_UP + 1]:
-        projects, others = [], []
+        files = []
         with suppress(OSError):
-            projects = sorted(each for each in place.glob("*.tiled-project") if each.is_file())
-            others = [place / name for name in _TYPES_FILES if (place / name).is_file()]
+            files = sorted(each for each in place.iterdir() if _is_wanted(each.name.lower()) and each.is_file())
+        projects = [each for each in files if each.name.lower() not in _TYPES_FILES]
+        others = [each for each in files if each not in projects]
         for path in others:
             with _noting_faults(types):
                 _add_classes(_types_file(path), types)
@@ -42,6 +43,11 @@ def find_custom_types(folder: Path) -> CustomTypes:
         if projects or others:
             break
     return types
+
+
+def _is_wanted(name: str) -> bool:
+    # A name that begins with "._" is macOS's record of the file beside it.
+    return name in _TYPES_FILES or (name.endswith(".tiled-project") and not name.startswith("._"))
 
 
 @contextmanager
