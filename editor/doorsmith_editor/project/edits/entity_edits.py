@@ -8,8 +8,9 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.worlds.generated_scene import all_places, generate_scene, resolve_anchor
 from doorsmith.worlds.seeds import world_of
-from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import random_id, unique_name
+from doorsmith_editor.project.document.overrides import with_components, with_values
 
 Point = tuple[float, float]
 
@@ -65,6 +66,17 @@ def set_entities(
 
     model = scene.model.changed(entities=[replaced(entity) for entity in scene.model.entities])
     document.set_model(scene, model, label, merge)
+
+
+def set_component_fields(
+    document: Document, scene: SceneSource, name: str, component: str, values: Mapping[str, object], label: str
+) -> None:
+    """Set fields of an entity's component, which is added if it has none. Raises `EditError`."""
+    if (entity := scene.entity(name)) is None:
+        raise EditError(f"“{name}” is generated, spawned or part of another entity. Change it where it is defined.")
+    own = with_values(entity.components, document.project.catalogue().inherited(entity.archetype), component, values)
+    if own.stored() != entity.components.stored():
+        set_entities(document, scene, [with_components(entity, own)], label)
 
 
 def move(document: Document, scene: SceneSource, targets: Mapping[str, Point], merge: Hashable = None) -> None:

@@ -21,7 +21,7 @@ def redirect_door(
     document: Document, scene: SceneSource, door_id: str, target: SceneSource, at: str | None = None
 ) -> None:
     """Make a door lead to `target`. With no `at`, the player comes out at its spawn."""
-    entity = _own_door(document, scene, door_id)
+    entity, _ = editable_door(document, scene, door_id)
     door = (entity.components.door or Door()).without("at").changed(to=target.model.id)
     if at or (document.project.catalogue().inherited(entity.archetype).door or Door()).at:
         door = door.changed(at=at)
@@ -30,7 +30,7 @@ def redirect_door(
 
 def move_door(document: Document, scene: SceneSource, door_id: str, destination: SceneSource, side: Facing) -> str:
     """Move a door, with all its settings, to one side of another scene. Returns its id there."""
-    entity = _own_door(document, scene, door_id)
+    entity, _ = editable_door(document, scene, door_id)
     taken = names_taken(document.project, destination)
     with document.history.step(_LABEL):
         delete(document, scene, {door_id})
@@ -78,10 +78,17 @@ def redirect_travel(
     raise EditError("This travel action belongs to an archetype. Change it there.")
 
 
-def _own_door(document: Document, scene: SceneSource, door_id: str) -> Placement:
+def placed_door(document: Document, scene: SceneSource, door_id: str) -> tuple[Placement, Door]:
+    """A door that the scene's file lists, and its settings."""
     entity = scene.entity(door_id)
     if entity is None or (door := document.project.catalogue().components(entity).door) is None:
         raise EditError("This door is generated, spawned or part of another entity. Change it where it is defined.")
+    return entity, door
+
+
+def editable_door(document: Document, scene: SceneSource, door_id: str) -> tuple[Placement, Door]:
+    """A placed door that is not an edge door, and so can be moved, redirected or removed."""
+    entity, door = placed_door(document, scene, door_id)
     if door.edge:
         raise EditError("This door is where two scenes touch. Move the scenes in the world view to change it.")
-    return entity
+    return entity, door

@@ -14,6 +14,7 @@ from doorsmith_editor.ui.actions.pictures import save_picture
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
+    from doorsmith_editor.ui.panels.items import ItemsPanel
     from doorsmith_editor.ui.world.world_view import WorldView
 
 
@@ -106,7 +107,16 @@ def _has_groups(workspace: Workspace) -> bool:
     return _on_overview(workspace) and any(map(group_of, workspace.session.project.scenes.values()))
 
 
+def _make_items_panel(workspace: Workspace) -> "ItemsPanel":
+    from doorsmith_editor.ui.panels.items import ItemsPanel
+
+    panel = ItemsPanel(workspace.session)
+    panel.dragged.connect(workspace.tabs.graph.drag_item)
+    return panel
+
+
 def _install(workspace: Workspace) -> None:
+    workspace.add_panel("Items", workspace.part(_make_items_panel), "scenes", ["overview"])
     sync_edge_doors(workspace.session.document)
 
 

@@ -20,6 +20,7 @@ from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.ui.actions import selected_scene
 from doorsmith_editor.ui.actions.action import ActionSet, EditorAction
 from doorsmith_editor.ui.dialogs.confirm_delete import may_delete
+from doorsmith_editor.ui.graph.wire_commands import selected_wire
 from doorsmith_editor.ui.overview.scene_overview import SceneOverview
 from doorsmith_editor.ui.widgets.use_list import all_uses
 from doorsmith_editor.ui.workspace.workspace import Workspace
@@ -52,6 +53,8 @@ def can_delete(workspace: Workspace) -> bool:
         return True
     if canvas := workspace.tabs.canvas:
         return bool(workspace.session.selected_in(canvas.scene))
+    if workspace.tabs.current is workspace.tabs.graph and selected_wire(workspace.session):
+        return True
     return isinstance(workspace.tabs.current, SceneOverview) and selected_scene.selected_scene(workspace) is not None
 
 
@@ -60,6 +63,8 @@ def delete(workspace: Workspace) -> None:
         delete_archetype(workspace)
     elif canvas := workspace.tabs.canvas:
         delete_entities_and_places(workspace, canvas.scene)
+    elif wire := selected_wire(workspace.session):
+        wire.delete(workspace)
     else:
         delete_scenes(workspace)
 

@@ -13,7 +13,8 @@ from doorsmith.model.schema.base import Facing
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.analysis.layout.scene_graph import NODE_SIZE, NodePosition, group_of, node_positions
 from doorsmith_editor.project.edits.notes_edits import group_colours
-from doorsmith_editor.ui.graph.wires import Wire, WireEnd, distance, edges_of, wires_of
+from doorsmith_editor.ui.graph.wire_paths import WireRouter, distance, reach_of
+from doorsmith_editor.ui.graph.wires import Wire, WireEnd, edges_of, wires_of
 from doorsmith_editor.ui.overview.spatial_index import SpatialIndex, united
 
 TITLE_HEIGHT = 32
@@ -26,6 +27,7 @@ _LONGEST_WIRE = 760
 _SNAP = 10
 _WIRE_MARGIN = 110
 _MAX_FAINT = 80
+_MOST_CURVES = 150
 
 
 @dataclass(eq=False)
@@ -79,12 +81,19 @@ class Diagram:
                 self._wires_at[end.scene].append(wire)
         shown = [scene for scene in self.nodes if scene not in self.hidden]
         width, height = NODE_SIZE
-        corners = map(self.nodes.__getitem__, shown)
-        self.node_index = SpatialIndex(shown, [(x, y, x + width, y + height) for x, y in corners])
+        sides = [(x, y, x + width, y + height) for x, y in map(self.nodes.__getitem__, shown)]
+        self.node_index = SpatialIndex(shown, sides)
+        stacks = [
+            (*each.box.topLeft().toTuple(), *each.box.bottomRight().toTuple())
+            for each in self.groups.values()
+            if each.collapsed
+        ]
+        detour = WireRouter([*sides, *stacks]).detour
+        for number, wire in enumerate(self.wires):
+            wire.number = number
+            wire.detour = detour
         whole = [wire for wire in self.wires if not wire.stubbed]
-        self.wire_index = SpatialIndex(
-            whole, [_spanning(wire.tail, wire.head or wire.tail) for wire in whole], _WIRE_MARGIN
-        )
+        self.wire_index = SpatialIndex(whole, [reach_of(wire.tail, wire.head or wire.tail) for wire in whole])
         stubbed = [wire for wire in self.wires if wire.stubbed]
         faint = stubbed if len(stubbed) <= _MAX_FAINT else []
         self.faint_index = SpatialIndex(
@@ -108,6 +117,11 @@ class Diagram:
         ]
         """The scenes that cannot be read, in a row under the rest, each with its first error."""
         self._bounds = united([self._bounds, *(box for box, _ in self.unreadable)])
+
+    @property
+    def is_small(self) -> bool:
+        """Whether its wires can be drawn as curves at any zoom."""
+        return len(self.wires) <= _MOST_CURVES
 
     def box(self, scene: SceneSource) -> QRectF:
         return QRectF(self.boxes[scene])
@@ -174,7 +188,7 @@ class Diagram:
 
     def _set_ends(self) -> None:
         """Put each wire end on the side that faces the other end, ordered so that wires do not cross."""
-        sides: dict[tuple[object, Facing], list[tuple[float, int, WireEnd]]] = defaultdict(list)
+        sides: dict[tuple[object, Facing], list[tuple[float, float, int, WireEnd]]] = defaultdict(list)
         for number, wire in enumerate(self.wires):
             for end in wire.ends:
                 x, y = self._corners[end.scene]
@@ -182,13 +196,13 @@ class Diagram:
                 dx, dy = far_x - x, far_y - y
                 end.side = facing_side(dx, dy) if dx or dy else "south"
                 slope = dx / (abs(dy) or 1) if end.side in ("north", "south") else dy / abs(dx)
-                sides[self.hidden.get(end.scene, end.scene), end.side].append((slope, number, end))
+                sides[self.hidden.get(end.scene, end.scene), end.side].append((slope, abs(dx + dy), number, end))
                 wire.stubbed = len(self.wires) > _FEW_WIRES and math.hypot(dx, dy) > _LONGEST_WIRE
         width, height = NODE_SIZE
         for (_, side), ends in sides.items():
             horizontal = side in ("north", "south")
             spacing = min(_PORT_SPACING, ((width if horizontal else height) - 24) / len(ends))
-            for index, (_, _, end) in enumerate(sorted(ends, key=lambda each: each[:2])):
+            for index, (*_, end) in enumerate(sorted(ends, key=lambda each: each[:3])):
                 x, y = self._corners[end.scene]
                 along = (index - (len(ends) - 1) / 2) * spacing
                 end.x = x + (width / 2 + along if horizontal else width if side == "east" else 0)

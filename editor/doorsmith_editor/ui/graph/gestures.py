@@ -156,7 +156,8 @@ class MoveNodesGesture(Gesture):
                 replace(end, x=end.x + dx, y=end.y + dy) if end.scene in view.dragged_scenes else end
                 for end in wire.ends
             ]
-            view.graph_painter.wires.draw_wire(painter, replace(wire, tail=ends[0], head=wire.head and ends[1]))
+            moved = replace(wire, tail=ends[0], head=wire.head and ends[1], detour=None)
+            view.graph_painter.wires.draw_wire(painter, moved)
 
     def finish(self) -> None:
         nodes = self._view.diagram.nodes

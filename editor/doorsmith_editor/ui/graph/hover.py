@@ -30,7 +30,7 @@ class HoverTarget(NamedTuple):
     @property
     def hint(self) -> str:
         if self.wire:
-            return f"{self.wire.describe()} Double-click to go there. Drag an end to rewire it."
+            return f"{self.wire.describe()} Right-click to lock it or change it. Drag an end to rewire it."
         if self.group:
             return "Drag to move the group. Double-click to rename it. Its arrow collapses it."
         if self.on_handle:

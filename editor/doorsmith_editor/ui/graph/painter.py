@@ -68,6 +68,7 @@ class GraphPainter:
                 painter, (wire for wire in diagram.faint_index.within(part) if wire not in dragged_wires)
             )
             painter.setOpacity(1)
+        if zoom < DETAILED_ZOOM and not diagram.is_small:
             self.wires.draw_plain_lines(painter, wires)
         else:
             for wire in wires:

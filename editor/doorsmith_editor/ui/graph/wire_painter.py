@@ -1,14 +1,13 @@
 """Drawing wires, their ports and their locks."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from doorsmith.model.schema.base import DIRECTIONS
-from doorsmith_editor.analysis.index.file_index import Link
-from doorsmith_editor.ui.graph.wires import STUB_LENGTH, Wire, WireEnd, curve
+from doorsmith_editor.ui.graph.wire_paths import path_of
+from doorsmith_editor.ui.graph.wires import STUB_LENGTH, Wire, WireEnd
 from doorsmith_editor.ui.rendering.text import IconCache, draw_tag
 from doorsmith_editor.ui.style import theme
 
@@ -20,7 +19,7 @@ _LOCK_RADIUS = 12
 
 def colour_of(wire: Wire) -> str:
     """A wire's colour, which shows whether it is broken, locked, a travel action or an edge door."""
-    links = [end.edge.link for end in wire.ends if end.edge]
+    links = [edge.link for edge in wire.edges]
     if wire.head is None:
         return theme.ERROR
     if any(link.needs or link.when for link in links):
@@ -50,8 +49,7 @@ class WirePainter:
             width = max(4 if wire.two_way else 1.8, 1 / painter.worldTransform().m11())
             style = Qt.PenStyle.SolidLine if wire.edge.link.is_door else Qt.PenStyle.DashLine
             # Stop at the base of the arrowhead, or the line would blunt its point.
-            arrow_base = wire.head.point_outside(0 if wire.two_way else 10)
-            path = curve(wire.tail, replace(wire.head, x=arrow_base.x(), y=arrow_base.y()))
+            path = path_of(wire, short_by=0 if wire.two_way else 10)
             painter.strokePath(path, QPen(QColor(colour or colour_of(wire)), width, style, Qt.PenCapStyle.FlatCap))
 
     def draw_end(self, painter: QPainter, wire: Wire, end: WireEnd, colour: str | None = None) -> None:
@@ -80,9 +78,9 @@ class WirePainter:
         """Draw the lock next to a locked door, and the count on a bundle of wires."""
         link = end.edge.link if end.edge else None
         if wire.bundled and wire.head and end is wire.tail and not wire.stubbed:
-            draw_tag(painter, curve(wire.tail, wire.head).pointAtPercent(0.5), f"×{len(wire.bundled) + 1}")
+            draw_tag(painter, path_of(wire).pointAtPercent(0.5), f"×{len(wire.bundled) + 1}")
         if link and (link.needs or link.when):
-            self._draw_lock(painter, end.point_outside(STUB_LENGTH + 2), link)
+            self.draw_lock(painter, end.point_outside(STUB_LENGTH + 2), link.needs)
 
     def draw_wire(self, painter: QPainter, wire: Wire, colour: str | None = None) -> None:
         self.draw_line(painter, wire, colour)
@@ -90,15 +88,25 @@ class WirePainter:
             self.draw_end(painter, wire, end, colour)
             self.draw_badges(painter, wire, end)
 
-    def _draw_lock(self, painter: QPainter, centre: QPointF, link: Link) -> None:
+    def draw_selected(self, painter: QPainter, wire: Wire) -> None:
+        """With a glow, since its own colour says whether it is locked."""
+        glow = QPen(theme.translucent(theme.ACCENT, 90), 8 + 6 / painter.worldTransform().m11())
+        if wire.head:
+            painter.strokePath(path_of(wire), glow)
+        else:
+            painter.setPen(glow)
+            painter.drawLine(wire.tail.point, wire.tail.point_outside(STUB_LENGTH))
+        self.draw_wire(painter, wire)
+
+    def draw_lock(self, painter: QPainter, centre: QPointF, item: str | None) -> None:
         painter.setPen(QPen(QColor(theme.WARNING), 1.5))
         painter.setBrush(QColor(theme.RAISED))
         painter.drawEllipse(centre, _LOCK_RADIUS, _LOCK_RADIUS)
         box = QRectF(0, 0, 16, 16)
-        if picture := self._item_picture(link.needs) if link.needs else None:
+        if picture := self._item_picture(item) if item else None:
             box.setSize(QSizeF(picture.size()).scaled(18, 18, Qt.AspectRatioMode.KeepAspectRatio))
         box.moveCenter(centre)
         if picture:
             painter.drawImage(box, picture)
         else:
-            self._icons.draw(painter, box, "key-variant" if link.needs else "lock-question", theme.WARNING)
+            self._icons.draw(painter, box, "key-variant" if item else "lock-question", theme.WARNING)

@@ -2,11 +2,11 @@
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
 from doorsmith.model.project.sources import SceneSource
@@ -25,6 +25,15 @@ class GraphEdge(NamedTuple):
     target: SceneSource | None
     """None if it leads nowhere yet, or to a scene that does not exist."""
     link: Link
+
+    @property
+    def key(self) -> tuple[SceneSource, str]:
+        """What a `WireSelection` knows it by."""
+        return self.origin, self.link.entity or f"{self.link.location.file}: {self.link.location.where}"
+
+    @property
+    def title(self) -> str:
+        return f"{self.origin.model.title} → {self.target.model.title if self.target else 'nowhere'}"
 
 
 @dataclass(eq=False, slots=True)
@@ -59,6 +68,25 @@ class Wire:
     """Whether only its ends are drawn, until it or one of its scenes is hovered."""
     bundled: list["Wire"] = field(default_factory=list)
     """The other wires that were merged into this one at a collapsed group."""
+    number: int = 0
+    detour: "Callable[[Wire], list[tuple[float, float]]] | None" = None
+    """Gives the points at which it turns to go round nodes."""
+
+    @property
+    def edges(self) -> list[GraphEdge]:
+        return [end.edge for end in self.ends if end.edge]
+
+    @property
+    def kind(self) -> str:
+        if not self.edge.link.is_door:
+            return "Travel action"
+        return "Edge doors" if self.edge.link.edge else "Two-way doors" if self.two_way else "One-way door"
+
+    @property
+    def title(self) -> str:
+        if self.head and self.two_way:
+            return f"{self.tail.scene.model.title} ↔ {self.head.scene.model.title}"
+        return self.edge.title
 
     @property
     def ends(self) -> tuple[WireEnd, ...]:
@@ -75,19 +103,18 @@ class Wire:
         origin, target, link = self.edge
         if target is None:
             return f"{link.entity or 'A travel action'} in {origin.model.title} leads nowhere."
-        kind = "Edge doors" if link.edge else "Two-way doors" if self.two_way else "One-way door"
-        text = f"{kind if link.is_door else 'Travel action'}: {origin.model.title} {'↔' if self.two_way else '→'} "
-        text += target.model.title + (f", and {len(self.bundled)} more." if self.bundled else ".")
-        for edge in filter(None, (end.edge for end in self.ends)):
+        text = f"{self.kind}: {self.title}" + (f", and {len(self.bundled)} more." if self.bundled else ".")
+        for edge in self.edges:
             text += f" From {edge.origin.model.title} it needs {edge.link.needs}." if edge.link.needs else ""
             text += f" From {edge.origin.model.title} it opens when {edge.link.when}." if edge.link.when else ""
         return text
 
 
-def edges_of(project_index: ProjectIndex) -> Iterator[GraphEdge]:
-    """Every distinct link that leaves a scene."""
+def edges_of(project_index: ProjectIndex, scenes: Collection[SceneSource] | None = None) -> Iterator[GraphEdge]:
+    """Every distinct link that leaves a scene, or at least those that leave `scenes`."""
     seen = set()
-    for link in project_index.links():
+    files = [index for scene, index in project_index.scenes.items() if scenes is None or scene in scenes]
+    for link in (link for file_index in (project_index.game, *files) for link in file_index.links):
         # Travel actions with the same source and destination share one line.
         key = link.origin, link.entity, link.to, link.at, link.location.file, link.location.subject
         if (origin := project_index.by_id.get(link.origin or "")) and key not in seen:
@@ -132,21 +159,5 @@ def curve(tail: WireEnd, head: WireEnd) -> QPainterPath:
     return path
 
 
-def distance(point: QPointF, wire: Wire) -> float:
-    """The distance from a point to the part of a wire that is always drawn."""
-    if wire.head is None or wire.stubbed:
-        return min(_to_line(point, end.point, end.point_outside(STUB_LENGTH)) for end in wire.ends)
-    path = curve(wire.tail, wire.head)
-    return min(
-        _to_line(point, path.pointAtPercent(step / 12), path.pointAtPercent((step + 1) / 12)) for step in range(12)
-    )
-
-
 def _may_pair(edge: GraphEdge, exact: bool) -> bool:
     return edge.link.is_door and (exact or (edge.origin is not edge.target and not edge.link.edge))
-
-
-def _to_line(point: QPointF, start: QPointF, stop: QPointF) -> float:
-    direction = stop - start
-    share = QPointF.dotProduct(point - start, direction) / (QPointF.dotProduct(direction, direction) or 1)
-    return QLineF(point, start + direction * min(max(share, 0), 1)).length()

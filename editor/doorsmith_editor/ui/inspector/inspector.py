@@ -12,10 +12,12 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.form import Form
 from doorsmith_editor.ui.forms.form_area import FormArea
+from doorsmith_editor.ui.graph.wire_commands import selected_wire
 from doorsmith_editor.ui.inspector.pages.entities import EntityPage, MultiSelectionPage, PlacePage
 from doorsmith_editor.ui.inspector.pages.page import InspectorPage
 from doorsmith_editor.ui.inspector.pages.project import ArchetypePage, GamePage, TilesetPage
 from doorsmith_editor.ui.inspector.pages.scene import ScenePage, layer_heading
+from doorsmith_editor.ui.inspector.pages.wire import WirePage
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, label, row, tooltip
 
@@ -76,6 +78,8 @@ class Inspector(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
+        if self._session.selection.wire and not isinstance(self._page, WirePage):
+            self._page = None  # an undo may have brought the wire back
         page = self._page or _page_for(self._session, self._toolbox)
         key = page.reuse_key(), page.structure_key(), self._session.project_index.scripts.revision
         if page is self._page and key == self._key and (form := self._scroll.form):
@@ -111,6 +115,8 @@ class Inspector(QWidget):
 def _page_for(session: Session, toolbox: Toolbox) -> InspectorPage:
     source = session.selection.source
     names = session.selection.names
+    if wire := selected_wire(session):
+        return WirePage(session, wire)
     if isinstance(source, SceneSource):
         if len(names) != 1:
             return MultiSelectionPage(session, source) if names else ScenePage(session, source, toolbox)

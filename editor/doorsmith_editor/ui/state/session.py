@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import ValidationError
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +12,7 @@ from doorsmith.core.incremental import IncrementalTask
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith.model.schema.base import Facing
 from doorsmith.model.schema.error_messages import BadValue, explain_error
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.project.document.changes import DocumentChange, FilesChanged, HistoryChanged, ModelChanged
@@ -26,6 +27,15 @@ if TYPE_CHECKING:
 _CHECK_DELAY_MS = 120
 
 
+class WireSelection(NamedTuple):
+    """A wire of the graph, known by any of its links, so that it stays selected as its doors come and go."""
+
+    links: frozenset[tuple[SceneSource, str]]
+    """Each is a scene, and a door's id or where a travel action is."""
+    far_side: Facing
+    """The side of the far scene at which it arrives."""
+
+
 @dataclass(frozen=True)
 class Selection:
     """What the inspector shows: a project file, and any names within it."""
@@ -33,6 +43,8 @@ class Selection:
     source: Source[Any]
     names: tuple[str, ...] = ()
     """Entities and places, if `source` is a scene."""
+    wire: WireSelection | None = None
+    """If there is one, `source` is the game."""
 
 
 class Session(QObject):
@@ -86,9 +98,14 @@ class Session(QObject):
         self.document.listeners.remove(self._on_change)
 
     def select(self, source: Source[Any], names: Iterable[str] = ()) -> None:
-        selection = Selection(source, tuple(names))
         if isinstance(source, SceneSource):
             self.scene = source
+        self._set_selection(Selection(source, tuple(names)))
+
+    def select_wire(self, wire: WireSelection) -> None:
+        self._set_selection(Selection(self.project.game, wire=wire))
+
+    def _set_selection(self, selection: Selection) -> None:
         if selection != self.selection:
             self.selection = selection
             self.selection_changed.emit()

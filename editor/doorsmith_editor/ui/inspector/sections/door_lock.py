@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from doorsmith.model.components.entity import Components, Placement
+from doorsmith.model.components.entity import Placement
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import slug, unique_name
-from doorsmith_editor.project.document.overrides import with_components, with_field, without_field
-from doorsmith_editor.project.edits.entity_edits import set_entities
+from doorsmith_editor.project.document.overrides import with_field
+from doorsmith_editor.project.edits.entity_edits import set_component_fields
 from doorsmith_editor.ui.forms.fields.basic import SwitchEditor
 from doorsmith_editor.ui.forms.form import Form
 from doorsmith_editor.ui.forms.form_row import Binding
@@ -57,13 +57,5 @@ def _match_locks(session: Session, owner: ComponentOwner, matching: bool) -> Non
             owner.store(with_field(owner.own(), "door", "lock", name), label, None)
             door = door.changed(lock=name)
         scene, entity = other
-        own = entity.components
-        inherited = session.art_cache.catalogue.inherited(entity.archetype)
-        for field in _LOCK_FIELDS:
-            own = _with_door_field(own, inherited, field, getattr(door if matching else type(door)(), field))
-        set_entities(session.document, scene, [with_components(entity, own)], label)
-
-
-def _with_door_field(own: Components, inherited: Components, field: str, value: object) -> Components:
-    plain = without_field(with_field(own, "door", field, value), "door", field, inherited)
-    return plain if getattr(plain.over(inherited).door, field) == value else with_field(own, "door", field, value)
+        values = {field: getattr(door if matching else type(door)(), field) for field in _LOCK_FIELDS}
+        set_component_fields(session.document, scene, entity.id, "door", values, label)
