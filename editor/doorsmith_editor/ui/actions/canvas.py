@@ -150,6 +150,7 @@ ACTIONS = {
     "spawns": _tool("spawns", "Scatter spawns", "A", "spray"),
     "player": _tool("player", "Set the player's spawn", "P", "account-arrow-down"),
     "place": _tool("place", "Add a named place", "M", "map-marker-plus"),
+    "link": _tool("link", "Link entities", "C", "link-variant"),
     "path": _tool("path", "Draw a path", "H", "vector-polyline"),
     "shapes": _tool("shapes", "Draw collision shapes", "O", "vector-polygon"),
     "camera": _tool("camera", "Draw camera zones", "K", "video-outline"),
@@ -172,18 +173,20 @@ ACTIONS = {
     "show_grid": _switch("show_grid", "Show the grid", "Ctrl+'", "grid"),
     "show_walls": _switch("show_walls", "Show walls", "Shift+W", "eye-outline"),
     "show_zones": _switch("show_zones", "Show spawn zones", "", "ghost-outline"),
+    "show_links": _switch("show_links", "Show all links", "Shift+C", "link-variant"),
     "show_camera": _switch("show_camera", "Show camera zones", "", "video-outline"),
     "show_parallax": _switch("show_parallax", "Preview parallax", "", "image-filter-hdr"),
     "show_neighbours": _switch("show_neighbours", "Show neighbouring scenes", "", "view-grid-outline"),
 }
 _TOOLS = "select area | brush eraser line rectangle fill picker | terrain walls shapes zones"
-_TOOLS += " | spawns player place path camera"
+_TOOLS += " | spawns player place link path camera"
 ACTION_SET = ActionSet(
     ACTIONS,
     {
         "Edit": "cut copy paste duplicate select_all | flip_x flip_y turn_left turn_right | snap align_left "
         "align_centre align_right align_top align_middle align_bottom spread_across spread_down",
-        "View": "show_grid show_walls show_zones show_camera show_parallax show_neighbours | follow_door go_back",
+        "View": "show_grid show_walls show_zones show_links show_camera show_parallax show_neighbours "
+        "| follow_door go_back",
         "Scene": "from_template save_template save_stamp | add_zone reroll_zone delete_zone",
         "scene menu": "save_template",
         "Tools": f"{_TOOLS} | random hollow all_layers larger smaller",

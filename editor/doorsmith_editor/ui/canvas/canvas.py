@@ -23,18 +23,20 @@ from doorsmith_editor.ui.canvas.overlays import door_overlay, scene_overlays
 from doorsmith_editor.ui.canvas.overlays.camera_overlay import draw_camera_zones
 from doorsmith_editor.ui.canvas.overlays.neighbours import draw_neighbour_names, draw_neighbours
 from doorsmith_editor.ui.canvas.overlays.path_overlay import draw_paths
+from doorsmith_editor.ui.canvas.overlays.relation_overlay import relation_at
 from doorsmith_editor.ui.canvas.overlays.shape_overlay import draw_shapes
+from doorsmith_editor.ui.canvas.overlays.tags import PlacedTag
 from doorsmith_editor.ui.canvas.overlays.terrain_overlay import draw_values_without_art
-from doorsmith_editor.ui.canvas.overlays.tile_action_overlay import draw_tile_actions
 from doorsmith_editor.ui.canvas.selection import Arrangement, CanvasSelection
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
-from doorsmith_editor.ui.canvas.tools import area_tools, cell_tools, entity_tools, resize_tool
+from doorsmith_editor.ui.canvas.tools import area_tools, cell_tools, entity_tools, link_tool, resize_tool
 from doorsmith_editor.ui.canvas.tools.camera_tool import CameraZoneTool
 from doorsmith_editor.ui.canvas.tools.path_tool import PathTool
 from doorsmith_editor.ui.canvas.tools.scatter_tool import ScatterTool
 from doorsmith_editor.ui.canvas.tools.shape_tool import ShapeTool
 from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
 from doorsmith_editor.ui.rendering.outlines import outline, outline_all
+from doorsmith_editor.ui.state.relations import ShownRelations
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.key_handling_list import DELETE_KEYS
@@ -54,6 +56,7 @@ TOOLS: dict[str, type[Tool]] = {
     "spawns": ScatterTool,
     "player": entity_tools.PlayerSpawnTool,
     "place": entity_tools.PlaceTool,
+    "link": link_tool.LinkTool,
     "path": PathTool,
     "shapes": ShapeTool,
     "camera": CameraZoneTool,
@@ -92,6 +95,8 @@ class Canvas(Viewport):
         self._dragged_archetype: str | None = None
         self._previewed_arrangement: Arrangement | None = None
         self._destination: tuple[DoorArrival, QImage] | None = None
+        self.tags: list[PlacedTag] = []
+        """As last drawn, each with its box in the widget."""
         session.changed.connect(self._on_change)
         session.art_changed.connect(self._reload)
         session.selection_changed.connect(self._repaint)
@@ -186,7 +191,10 @@ class Canvas(Viewport):
 
     def pressed(self, event: QMouseEvent) -> None:
         if self._button is None and event.button() in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
-            if handle := self._handle_at(self.to_content(event.position())):
+            point = self.to_content(event.position())
+            if linked := self._link_handle_at(point):
+                self._tool = link_tool.LinkTool(self.canvas_scene, self._toolbox, linked)
+            elif handle := self._handle_at(point):
                 self._tool = resize_tool.ResizeTool(self.canvas_scene, self._toolbox, handle)
             self._session.document.history.begin(self._tool.label)
             with self._session.attempt():
@@ -204,7 +212,8 @@ class Canvas(Viewport):
                 self._tool.drag(pointer)
         elif not self._space_held:
             handle = self._handle_at(pointer.point)
-            self.setCursor(resize_tool.cursor_for(handle) if handle else Qt.CursorShape.ArrowCursor)
+            cursor = resize_tool.cursor_for(handle) if handle else Qt.CursorShape.ArrowCursor
+            self.setCursor(Qt.CursorShape.PointingHandCursor if self._link_handle_at(pointer.point) else cursor)
 
     def released(self, event: QMouseEvent) -> None:
         if event.button() == self._button:
@@ -216,6 +225,7 @@ class Canvas(Viewport):
             self._session.document.history.cancel()  # rolls the step back if the tool raised before `end`
             if isinstance(self._tool, resize_tool.ResizeTool):
                 self._move_origin(self.origin + self._tool.shift * self.zoom)
+            if type(self._tool) is not TOOLS[self._toolbox.state.tool]:  # a handle had brought its own
                 self._change_tool()
             self._update_pointer(event)
 
@@ -226,7 +236,7 @@ class Canvas(Viewport):
             self._update_pointer(event)
             with self._session.attempt():
                 self.follow_door()
-        else:
+        elif name or not self._follow_link(event.position()):
             self.mousePressEvent(event)
 
     def event(self, event: QEvent) -> bool:
@@ -306,6 +316,24 @@ class Canvas(Viewport):
             return None
         return resize_tool.handle_at(self.canvas_scene, point, self.zoom)
 
+    def _link_handle_at(self, point: QPointF) -> str | None:
+        return (
+            link_tool.handle_at(self.canvas_scene, point, self.zoom) if self._toolbox.state.tool == "select" else None
+        )
+
+    def _follow_link(self, position: QPointF) -> bool:
+        """Go to the entity that a tag names, or to the field that makes an arrow. Says whether either is there."""
+        tool_state = self._toolbox.state
+        if tool_state.tool not in ("select", "link"):
+            return False
+        if target := next((tag.leads_to for tag, box in self.tags if tag.leads_to and box.contains(position)), None):
+            self._session.open_scene(*target)
+        elif found := relation_at(self.canvas_scene, self.to_content(position), self.zoom, tool_state.links_are_shown):
+            ShownRelations.of(self._session).edit(found[0])
+        else:
+            return False
+        return True
+
     def _previews_parallax(self) -> bool:
         return self._toolbox.state.show_parallax and self.canvas_scene.parallax.has_moving_layers
 
@@ -343,14 +371,14 @@ class Canvas(Viewport):
         draw_shapes(painter, canvas_scene, visible, tool_state)
         if tool_state.paint == "terrain":
             draw_values_without_art(painter, canvas_scene, visible)
-        if zones := tool_state.show_zones or tool_state.paint == "zones":
+        if tool_state.zones_are_shown:
             painted = tool_state.zone_in(self.scene) if tool_state.paint == "zones" else None
             scene_overlays.draw_zones(painter, canvas_scene, visible, painted)
         if tool_state.show_camera or tool_state.tool == "camera":
             draw_camera_zones(painter, canvas_scene, visible, tool_state.tool == "camera")
         draw_paths(painter, canvas_scene)
-        draw_tile_actions(painter, canvas_scene, visible)
-        scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, zones)
+        handles = resize_tool.handle_boxes(canvas_scene, self.zoom)
+        self.tags = scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, tool_state, handles)
 
     def _draw_selection_and_tool(self, painter: QPainter) -> None:
         canvas_scene = self.canvas_scene
@@ -361,6 +389,8 @@ class Canvas(Viewport):
             outline(painter, canvas_scene.pixels(canvas_scene.area), fill=25)
         if self._toolbox.state.tool in _SELECTION_TOOLS:
             resize_tool.draw_handles(painter, canvas_scene, self.zoom)
+        if self._toolbox.state.tool == "select" and self._button is None:
+            link_tool.draw_handle(painter, canvas_scene, self.zoom)
         if self.pointer and self._dragged_archetype:
             draw_archetype(painter, canvas_scene, self._dragged_archetype, canvas_scene.snapped(self.pointer.point))
         elif self.pointer and not self.is_panning:

@@ -47,6 +47,9 @@ class ToolState:
     spray: ScatterSettings = field(default_factory=ScatterSettings)
     erases: str | None = None
     """The archetype that the scatter brush erases. None for those in the mix, and empty for all but doors."""
+    link_from: tuple[SceneSource, str] | None = None
+    """The entity that the link tool has been clicked on, while it waits for a second click."""
+    show_links: bool = True
     show_grid: bool = True
     show_walls: bool = False
     show_zones: bool = True
@@ -58,6 +61,15 @@ class ToolState:
     @property
     def on_walls(self) -> bool:
         return self.paint == "walls"
+
+    @property
+    def zones_are_shown(self) -> bool:
+        return self.show_zones or self.paint == "zones"
+
+    @property
+    def links_are_shown(self) -> bool:
+        """Those of the selection always are."""
+        return self.show_links or self.tool == "link"
 
     def layer_in(self, scene: SceneSource) -> Layer | None:
         """The chosen layer, or else the lowest on which tiles would not be hidden by terrain."""
@@ -105,7 +117,7 @@ class Toolbox(QObject):
         self.changed.emit()
 
     def set_tool(self, tool: str) -> None:
-        self.set(tool=tool, paint=self.state.paint if tool in CELL_TOOLS else "tiles")
+        self.set(tool=tool, link_from=None, paint=self.state.paint if tool in CELL_TOOLS else "tiles")
 
     def set_stamp(self, stamp: Stamp) -> None:
         self.set_paint("tiles", stamp=stamp)

@@ -1,9 +1,11 @@
 """Text, badges and icons that stay sharp at any zoom."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPixmap
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPixmap
 
 from doorsmith_editor.ui.style import theme
+
+_LONGEST_TAG = 240
 
 
 class IconCache:
@@ -57,14 +59,22 @@ def _brightness(colour: str) -> float:
     return 0.3 * rgb.redF() + 0.59 * rgb.greenF() + 0.11 * rgb.blueF()
 
 
+def tag_size(painter: QPainter, text: str) -> QSizeF:
+    return QSizeF(min(QFontMetrics(_tag_font(painter)).horizontalAdvance(text), _LONGEST_TAG) + 12, 18)
+
+
+def _tag_font(painter: QPainter) -> QFont:
+    font = QFont(painter.font())
+    font.setPixelSize(11)
+    return font
+
+
 def draw_tag(painter: QPainter, centre: QPointF, text: str, colour: str | None = None) -> None:
     """Draw a short label on a dark background, readable over any art."""
     painter.save()
-    font = QFont(painter.font())
-    font.setPixelSize(11)
-    painter.setFont(font)
-    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 180)
-    box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 12, 18)
+    painter.setFont(_tag_font(painter))
+    text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, _LONGEST_TAG)
+    box = QRectF(QPointF(), tag_size(painter, text))
     box.moveCenter(centre)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)

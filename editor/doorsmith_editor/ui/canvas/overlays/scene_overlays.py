@@ -15,16 +15,19 @@ from doorsmith.worlds.zone_areas import bounds, mask_of
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.drawing import ZONE_COLOUR, draw_archetype, draw_sprites
 from doorsmith_editor.ui.canvas.overlays.combat_overlay import draw_combat_marks
-from doorsmith_editor.ui.canvas.overlays.door_overlay import draw_arrivals
+from doorsmith_editor.ui.canvas.overlays.door_overlay import draw_arrivals, draw_door_marks
+from doorsmith_editor.ui.canvas.overlays.relation_overlay import draw_relations
+from doorsmith_editor.ui.canvas.overlays.tags import PlacedTag, Tag, draw_tags, square_around
+from doorsmith_editor.ui.canvas.overlays.tile_action_overlay import draw_tile_actions
+from doorsmith_editor.ui.canvas.toolbox import ToolState
 from doorsmith_editor.ui.rendering.outlines import draw_mask
-from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.style.icon_font import draw_glyph, glyph
 
 _WALL = 0x8C852C2C
 _SOLID_TILE = 0x64623A10  # premultiplied red and orange
 GENERATED_COLOUR = "#f0a8ff"
-_MAX_SPREAD_TAGS = 60
+_MOST_AVOIDED = 120
 _MAX_CELLS = 250_000
 _SMALLEST_LABELLED_TILE = 10
 
@@ -78,8 +81,15 @@ def draw_zones(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF, ch
         draw_sprites(painter, canvas_scene, canvas_scene.zone_sprites, 0.75)
 
 
-def draw_landmarks(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF, zoom: float, zones: bool) -> None:
-    """Draw places, the player's spawn and door labels, and the zones' names if `zones`."""
+def draw_landmarks(
+    painter: QPainter,
+    canvas_scene: CanvasScene,
+    visible: QRectF,
+    zoom: float,
+    tool_state: ToolState,
+    handles: list[QRectF],
+) -> list[PlacedTag]:
+    """Draw places, the player's spawn, doors' marks, links, and all the tags, which keep off `handles`. Gives the tags."""
     session = canvas_scene.session
     model = canvas_scene.scene.model
     side = canvas_scene.dimensions.tile_size
@@ -89,14 +99,16 @@ def draw_landmarks(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF
     unit = side * zoom
     if spawn is not None and spawn in places:
         draw_archetype(painter, canvas_scene, session.project.game.model.player, places[spawn], 0.9)
-    if unit >= _SMALLEST_LABELLED_TILE:
-        draw_arrivals(painter, canvas_scene, near)
+    ghosts = draw_arrivals(painter, canvas_scene, near) if unit >= _SMALLEST_LABELLED_TILE else []
+    tile_action_tags = draw_tile_actions(painter, canvas_scene, visible)
+    if spawn is not None and spawn in places:
+        ghosts.append(square_around(QPointF(*places[spawn]) * side - QPointF(0, side / 2), side))  # the player's head
     captions = draw_combat_marks(painter, canvas_scene)
     to_widget = painter.transform()
     painter.save()
     painter.resetTransform()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    tags = [(to_widget.map(centre) + QPointF(0, unit / 2 + 14), text, theme.TEXT) for centre, text in captions]
+    tags = [Tag(text, theme.TEXT, square_around(to_widget.map(centre), unit)) for centre, text in captions]
     selected = session.selected_in(canvas_scene.scene)
     painter.setPen(QPen(QColor(theme.over_art(theme.TEXT)), 1.5, Qt.PenStyle.DotLine))
     for index, anchor in canvas_scene.anchored:
@@ -110,49 +122,29 @@ def draw_landmarks(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF
             if name != spawn or unit < _SMALLEST_LABELLED_TILE:
                 draw_place(painter, spot, generated)
             text = f"{name} (spawn)" if name == spawn else name
-            tags.append((spot + QPointF(0, unit / 2 + 10), text, GENERATED_COLOUR if generated else theme.PLACE))
-    for entity, door in canvas_scene.doors:
-        if near.contains(centre := QPointF(*entity.pos) * side):
-            target = session.project_index.by_id.get(door.to or "")
-            direction = QPointF(*DIRECTIONS[entity.facing])
-            spot = to_widget.map(centre)
-            _draw_exit_arrow(painter, spot + direction * (unit * 0.62), direction, min(6, unit / 4))
-            arrival = canvas_scene.arrivals.through(door) if unit >= _SMALLEST_LABELLED_TILE else None
-            blocked = arrival is not None and arrival.blocked
-            text = f"to {target.model.title}{' (blocked)' if blocked else ''}" if target else "leads nowhere"
-            top = to_widget.map(canvas_scene.boxes_of((entity.id,))[0].topLeft()).y()
-            tags.append(
-                (
-                    QPointF(spot.x(), min(top, spot.y() - unit * 0.8) - 12),
-                    text,
-                    theme.ACCENT if target and not blocked else theme.ERROR,
-                )
-            )
+            tags.append(Tag(text, GENERATED_COLOUR if generated else theme.PLACE, square_around(spot, unit)))
+    tags += draw_door_marks(painter, canvas_scene, to_widget, near, unit >= _SMALLEST_LABELLED_TILE)
+    tags += draw_relations(painter, canvas_scene, to_widget, tool_state.links_are_shown)
+    tags += tile_action_tags
     for entity in canvas_scene.shuffled if unit >= _SMALLEST_LABELLED_TILE else ():
         if near.contains(QPointF(*entity.pos) * side):
             _draw_shuffle_mark(painter, to_widget.map(canvas_scene.boxes_of((entity.id,))[0].topRight()))
-    for zone in (zone for zone in model.zones if zones and zone.area):
-        first = canvas_scene.pixels(bounds(zone.area[:1]))
-        spot = to_widget.map(QPointF(first.center().x(), first.top())) - QPointF(0, 12)
-        tags.append((spot, f"{zone.id} × {zone.count}", GENERATED_COLOUR))
-    if unit >= _SMALLEST_LABELLED_TILE:
-        _draw_tags(painter, tags, to_widget.mapRect(visible))
+    for zone in (zone for zone in model.zones if tool_state.zones_are_shown and zone.area):
+        first = to_widget.mapRect(canvas_scene.pixels(bounds(zone.area[:1])))
+        tags.append(Tag(f"{zone.id} × {zone.count}", GENERATED_COLOUR, first, "north"))
+    viewport = to_widget.mapRect(visible)
+    tags = [tag for tag in tags if unit >= _SMALLEST_LABELLED_TILE and to_widget.mapRect(near).intersects(tag.beside)]
+    obstacles = [*_entity_boxes(canvas_scene, near), *ghosts, *handles] if tags else []
+    placed = draw_tags(painter, tags, [*map(to_widget.mapRect, obstacles)], viewport)
     painter.restore()
+    return placed
 
 
-def _draw_tags(painter: QPainter, tags: list[tuple[QPointF, str, str]], viewport: QRectF) -> None:
-    """Draw labels. One that would overlap another moves down, unless there are too many for that to help."""
-    taken: list[QRectF] = []
-    for centre, text, colour in tags:
-        box = QRectF(0, 0, min(painter.fontMetrics().horizontalAdvance(text), 190), 19)
-        box.moveCenter(centre)
-        if viewport.contains(centre):  # keep the label of a door at the view's edge in view
-            box.moveLeft(max(viewport.left() + 4, min(box.left(), viewport.right() - box.width() - 4)))
-        for _ in range(2 if len(tags) <= _MAX_SPREAD_TAGS else 0):
-            if other := next(filter(box.intersects, taken), None):
-                box.moveTop(other.bottom())
-        taken.append(box)
-        draw_tag(painter, box.center(), text, colour)
+def _entity_boxes(canvas_scene: CanvasScene, near: QRectF) -> list[QRectF]:
+    """In a crowd there is no free spot for a tag, so then only those of the doors."""
+    if len(shown := canvas_scene.entities_in(near)) > _MOST_AVOIDED:
+        return canvas_scene.boxes_of(tuple(entity.id for entity, _ in canvas_scene.doors[:_MOST_AVOIDED]))
+    return canvas_scene.boxes_of(tuple(canvas_scene.entities[index].id for index in shown))
 
 
 def draw_place(painter: QPainter, spot: QPointF, generated: bool, size: float = 6) -> None:
@@ -171,11 +163,3 @@ def _draw_shuffle_mark(painter: QPainter, spot: QPointF) -> None:
     painter.setBrush(QColor(GENERATED_COLOUR))
     painter.drawEllipse(QPointF(spot.toPoint()), 9, 9)
     draw_glyph(painter, QRect(spot.toPoint() - QPoint(8, 8), QSize(16, 16)), glyph("shuffle-variant"), ink)
-
-
-def _draw_exit_arrow(painter: QPainter, base: QPointF, direction: QPointF, size: float) -> None:
-    """Mark the side of a door on which the player comes out."""
-    half_width = QPointF(-direction.y(), direction.x()) * size
-    painter.setPen(QPen(QColor(theme.over_art(theme.LINE)), 1.5, j=Qt.PenJoinStyle.RoundJoin))
-    painter.setBrush(QColor(theme.over_art(theme.ACCENT)))
-    painter.drawPolygon([base + half_width, base + direction * size * 1.3, base - half_width])

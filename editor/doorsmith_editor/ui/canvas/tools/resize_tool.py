@@ -7,6 +7,7 @@ from doorsmith.model.scene.tilemap import CellRect
 from doorsmith.model.schema.base import MAX_SIDE
 from doorsmith_editor.project.resize import reporting_losses, resize
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
+from doorsmith_editor.ui.canvas.overlays.tags import square_around
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
 from doorsmith_editor.ui.rendering.outlines import outline
@@ -38,14 +39,14 @@ def cursor_for(handle: ResizeHandle) -> Qt.CursorShape:
 def draw_handles(painter: QPainter, canvas_scene: CanvasScene, zoom: float) -> None:
     painter.setPen(QPen(QColor(theme.CANVAS), 0))
     painter.setBrush(QColor(theme.TEXT))
-    for handle in () if canvas_scene.generated.generated_map else _HANDLES:
-        corner = QPointF(_HALF_SIZE, _HALF_SIZE) / zoom
-        painter.drawRect(
-            QRectF(
-                _handle_centre(canvas_scene, handle, zoom) - corner, _handle_centre(canvas_scene, handle, zoom) + corner
-            )
-        )
+    for box in handle_boxes(canvas_scene, zoom):
+        painter.drawRect(box)
     painter.setBrush(Qt.BrushStyle.NoBrush)
+
+
+def handle_boxes(canvas_scene: CanvasScene, zoom: float) -> list[QRectF]:
+    handles = () if canvas_scene.generated.generated_map else _HANDLES
+    return [square_around(_handle_centre(canvas_scene, handle, zoom), 2 * _HALF_SIZE / zoom) for handle in handles]
 
 
 def _handle_centre(canvas_scene: CanvasScene, handle: ResizeHandle, zoom: float) -> QPointF:
