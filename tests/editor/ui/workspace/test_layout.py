@@ -37,7 +37,7 @@ def test_tab_hides_the_panels_and_leaves_the_level_in_place(room):
 
 
 def test_panels_follow_the_tab_and_are_made_when_first_seen(keep):
-    assert panels(keep) == {"Scenes", "Inspector", "History", "Live"}
+    assert panels(keep) == {"Scenes", "Items", "Inspector", "History", "Live"}
     assert keep.workspace.panels.tiles.if_made is None
     keep.double_click(keep.node("Hall"))
     keep.click(keep.tab("Archetypes"))

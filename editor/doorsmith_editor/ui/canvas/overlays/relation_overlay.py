@@ -102,7 +102,7 @@ def _points(canvas_scene: CanvasScene, relations: list[Relation]) -> dict[Named,
     places = canvas_scene.places
     found = {name: places[name] for name in names & places.keys()}
     for name in names - places.keys():
-        with suppress(KeyError):  # it has been erased, by a stroke that has not ended
+        with suppress(KeyError):  # it has been removed, in a step that has not ended
             found |= canvas_scene.positions_of([name])
     return {(scene, name): QPointF(*point) * side for name, point in found.items()}
 

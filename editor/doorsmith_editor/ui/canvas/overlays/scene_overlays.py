@@ -89,7 +89,7 @@ def draw_landmarks(
     tool_state: ToolState,
     handles: list[QRectF],
 ) -> list[PlacedTag]:
-    """Draw places, the player's spawn, doors' marks, links, and all the tags, which keep off `handles`. Gives the tags."""
+    """Draw places, the player's spawn, doors' marks and links. Gives their tags, which keep off `handles`."""
     session = canvas_scene.session
     model = canvas_scene.scene.model
     side = canvas_scene.dimensions.tile_size
