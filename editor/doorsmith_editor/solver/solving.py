@@ -18,6 +18,7 @@ from doorsmith_editor.solver.budget import SECONDS, Budget, OutOfBudget
 from doorsmith_editor.solver.causes.finding import find_causes
 from doorsmith_editor.solver.model.luck import notes_on_fixed_drops
 from doorsmith_editor.solver.model.scripts import script_assumptions
+from doorsmith_editor.solver.model.titles import listed
 from doorsmith_editor.solver.model.unmodelled import unmodelled
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.report.intents import check_intent, undecided
@@ -115,17 +116,17 @@ class _Solver:
         self._budget = budget
         self._skips_scripts = not run_scripts and any(path.endswith(".py") for path in build.assets)
         self._unmodelled: list[Assumption] = []
-        self._has_met_a_limit = False
+        self._limit: Assumption | None = None
 
     def attempt(self, work: Callable[[], None]) -> bool:
         """False if it met a limit."""
         try:
             work()
         except (OutOfBudget, DDMemoryError, RecursionError) as error:
-            self._has_met_a_limit = True
             cause = error if isinstance(error, OutOfBudget) else "the game has too many states to hold"
+            self._limit = Assumption(f"The search ran out of its budget, as {cause}.")
             if self.verdict.is_undecided:
-                self.verdict.doubts.append(Assumption(f"The search ran out of its budget, as {cause}."))
+                self.verdict.doubts.append(self._limit)
             return False
         return True
 
@@ -182,7 +183,7 @@ class _Solver:
         verdict = self.verdict
         if "_graph" not in vars(self):  # time ran out while it was being made
             return
-        if self._has_met_a_limit:
+        if self._limit:
             self._budget.restart(_SHARE_FOR_A_LATE_CAUSE)  # the graph and the searches go by it
         with suppress(OutOfBudget, DDMemoryError, RecursionError):
             verdict.stages = stages_of(likely := self._likely, budget)
@@ -204,7 +205,7 @@ class _Solver:
     def check_intents(self) -> None:
         budget = self._budget
         new_game = partial(TourRunner, self._playable, trusts_notes=self._skips_scripts)
-        graph = None if self._has_met_a_limit else self._graph  # it may have been left half made
+        graph = None if self._limit else self._graph  # it may have been left half made
         budget.restart()
         if graph is None and not has_intents(self._build):
             return
@@ -286,9 +287,10 @@ class _Solver:
         fought = (action.entity for each in graph.actions.values() for action in each if action.kind == "fight")
         creatures = [each for each in fought if each and each.is_mobile]
         creatures += (each for each in world.entities() if can_be_dodged(world, each))
-        text = "the player is trusted to get past its creatures, or to kill them"
-        notes += ((each.scene, text) for each in creatures)
-        return [world.noted(*each) for each in notes]
+        trusted = [world.noted(*each) for each in notes]
+        if titles := list(map(world.title, dict.fromkeys(each.scene for each in creatures))):
+            trusted.append(f"The player is trusted to get past the creatures of {listed(titles)}, or to kill them.")
+        return trusted
 
     def list_unreached(self) -> None:
         unreached = list(find_unreached(self._likely, reached := self._likely.beyond_the_win()))
@@ -330,7 +332,7 @@ class _Solver:
         verdict.tour = win.tour
         verdict.trusted = list(win.notes)
         verdict.won_without_scripts = self._skips_scripts
-        verdict.doubts.clear()
+        verdict.doubts[:] = [self._limit] if self._limit else []  # it leaves the second question open
 
     def _new_game(self) -> TourRunner:
         cache = None if self._run_scripts else TourCache(self._build, self._skips_scripts)

@@ -127,3 +127,15 @@ def test_random_play_refutes_nothing_that_it_says_of_random_actions(game, seed):
         assert wins_at_random(Run(game.build()), dice, 400)
     for trap in verdict.traps:
         assert not wins_at_random(walk(Run(game.build()), trap.tour), dice, 30)
+
+
+@pytest.mark.parametrize(("way_back", "expected"), [(True, False), (False, None)])
+def test_a_cutscene_that_may_walk_the_player_into_a_door_is_no_doubt_if_they_can_come_back(game, way_back, expected):
+    walk = {"holds_player": True, "steps": [{"move": "@player", "to": "far"}, {"give": "gem"}]}
+    stone = thing("stone", "crate", 2.5, 2.5, rules=[{"on": "use", "do": [{"latch": "open"}, {"timeline": "walk"}]}])
+    door = thing("east", "moth", 9.5, 6.5, door={"to": "vault", "on": "touch", "when": "latch('open')"})
+    game.scene("hall", [stone, door], places={"start": [3.5, 3.5], "far": [7.5, 3.5]}, timelines={"walk": walk})
+    game.scene("vault", [thing("west", "door", 1.5, 3.5, door={"to": "hall"})] * way_back)
+    game.set(goal="has('gem')")
+    verdict = solved(game)
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, expected), verdict.reason

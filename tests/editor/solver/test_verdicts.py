@@ -162,7 +162,7 @@ def test_the_sample_is_winnable_with_no_trap_and_its_tour_wins(tmp_path):
     create_project(tmp_path / "sample", "sample")
     build = Compiler(read_project(tmp_path / "sample")).whole_game()
     verdict = solve(build)
-    assert (verdict.winnable, verdict.traps, verdict.unreached) == (True, [], [])
+    assert (verdict.winnable, verdict.can_get_stuck, verdict.unreached) == (True, False, [])
     with walk(Run(build), verdict.tour) as run:
         assert run.context.state.won
 

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections import deque
 from typing import Any, NamedTuple
 
+from doorsmith.mechanics.base.declarations import Trigger
 from doorsmith.mechanics.base.facts import EventData
 from doorsmith.model.logic import actions as act
 from doorsmith.model.logic.actions import MoveStep, PanStep, WaitStep
@@ -48,6 +49,9 @@ class TimelinePlayer(SceneChanges):
     ) -> None:
         """Run an action that takes no time, and step past it or into it."""
 
+    @abstractmethod
+    def respond(self, entity: SolverEntity, trigger: Trigger) -> None: ...
+
     def run(self, actions: Actions, me: SolverEntity | None, event: EventData | None = None) -> None:
         if all(map(self.facts.is_cosmetic, actions)):
             return
@@ -89,7 +93,9 @@ class TimelinePlayer(SceneChanges):
             self._started.add(cursor)
             self._play(cursor, place, has_waited=True)
         else:
-            self._end_move(step, me := self._self_of(cursor))
+            if self._walks_into_a_door(step, me := self._self_of(cursor)):
+                return
+            self._end_move(step, me)
             stack.advance()
             self._run_list(stack, me, dict(place.event), cursor)
 
@@ -174,6 +180,8 @@ class TimelinePlayer(SceneChanges):
                 has_waited = False
                 if is_waiting and (not timeline.holds_player or self._is_interrupted(cursor[2], stack)):
                     return
+                if self._walks_into_a_door(step, me):
+                    return
                 self._end_move(step, me)
                 has_ended = self._end_before(stack, step, cursor)
                 if isinstance(step, TIMED):
@@ -209,6 +217,18 @@ class TimelinePlayer(SceneChanges):
             if len(movers) == 1 or self.exists(mover):
                 self.write("moved", mover)
                 return
+
+    def _walks_into_a_door(self, step: act.Action | None, me: SolverEntity | None) -> bool:
+        """The route is not known, so it may lead over any touch door. The timeline then stays at this step."""
+        if not (isinstance(step, MoveStep) and self._is_player(step.move, me) and (doors := self.scene.touch_doors)):
+            return False
+        text = "a timeline walks the player, who may touch {} on the way"
+        doubts = (self.scene.assume(text.format(each.title), each, Chance.UNLIKELY) for each in doors)
+        if chosen := self.memory.choose([None, *doubts]):
+            require(self.is_active(doors[chosen - 1]))
+            self.respond(doors[chosen - 1], "touch")
+            require(self.pending)
+        return bool(chosen)
 
     def _end_move(self, step: act.Action | None, me: SolverEntity | None) -> None:
         if isinstance(step, MoveStep) and self._is_player(step.move, me) and (target := self._target(step.to, me)):

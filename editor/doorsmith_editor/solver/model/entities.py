@@ -135,6 +135,12 @@ class SolverScene:
     def checkpoints(self) -> list[SolverEntity]:
         return [each for each in self.entities.values() if each.parts.checkpoint]
 
+    @cached_property
+    def touch_doors(self) -> list[SolverEntity]:
+        """Those that respond to a touch, and only as doors."""
+        doors = (each for each in self.sensors if each.parts.door and "touch" in each.triggers)
+        return [each for each in doors if sum(bool(mechanic.respond) for mechanic, _ in each.mechanics) == 1]
+
     @property
     def spawn_point(self) -> Point:
         width, height = self.bank.tilemap.dimensions.size

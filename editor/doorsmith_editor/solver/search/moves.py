@@ -46,6 +46,7 @@ END: Position = ("", 1)
 _FIRST_PAGE = 1 << 40
 _DYING = 0
 """In place of a region. Every death in a scene passes through it, since what follows is the same for all."""
+_TAKE_A_PRESS = ("use", "fight", "strike", "harvest")
 _ON_WALKING_OVER = ("touch", "area.entered", "area.left", "switched", "door.locked")
 
 
@@ -203,7 +204,7 @@ class MoveGraph:
         pages: dict[tuple[Position, OpenPage], Position] = {}
         for action, source, target, why, route in ways:  # it grows by the pages that are opened
             if action not in outcomes:
-                outcomes[action] = self.outcomes(action)
+                outcomes[action] = self._outside_cutscenes(action, self.outcomes(action))
             for guard, writes, adds, arrival, assumption, walked_in in outcomes[action]:
                 if crossing := next(filter(None, (self._crossing(each, action) for each in sorted(walked_in))), None):
                     moves.append(Move(source, source, action, guard, frozenset(), frozenset(), crossing))
@@ -220,6 +221,16 @@ class MoveGraph:
                 unsure = why._replace(step=None) if why and why.step and why.step.leaves else why
                 moves.append(move._replace(assumption=worse(assumption, _unless_proven(unsure)), route=route))
         return moves
+
+    def _outside_cutscenes(self, action: PlayerAction, outcomes: list[Outcome]) -> list[Outcome]:
+        """An unfinished cutscene holds the player as soon as they are back in its scene."""
+        timelines = self.world.scenes[action.scene].model.timelines
+        if action.kind not in _TAKE_A_PRESS or not timelines:
+            return outcomes
+        cursors = (fact for fact in self._filter.tracked if fact[:2] == ("timeline", action.scene) and fact[2])
+        free = {(x, None) for x in cursors if timelines[x[2]].holds_player and timelines[x[2]].owner is None}
+        guarded = (each._replace(guard=each.guard | free) for each in outcomes)
+        return [each for each in guarded if len(dict(each.guard)) == len(each.guard)] if free else outcomes
 
     def _deaths(self) -> Iterator[Move]:
         nothing: Pairs = frozenset()
@@ -264,12 +275,14 @@ class MoveGraph:
     def _crossing(self, scene_id: str, action: PlayerAction) -> Assumption | None:
         """If a timeline that walks the player there might take them over something that matters."""
         scene = self.world.scenes[scene_id]
-        things = [area.entity for area in self._areas(scene) if area.kind in ("touch", "plate")]
+        areas = (area.entity for area in self._areas(scene) if area.kind in ("touch", "plate"))
+        things = [each for each in areas if each not in scene.touch_doors]  # the interpreter follows those
         # A rule may wait for a state that lasts only as long as the timeline, and so has no area.
         shared = (*self.world.game.rules, *scene.model.rules)
         for entity in (*scene.sensors, *scene.plates):
             rules = (rule for rule in (*shared, *(entity.parts.rules or ())) if rule.on in _ON_WALKING_OVER)
-            things += [entity] if entity.parts.door or any(map(self.facts.matters, rules)) else []
+            is_a_door = entity.parts.door and entity not in scene.touch_doors
+            things += [entity] if is_a_door or any(map(self.facts.matters, rules)) else []
         things += (a.entity for a in self.actions[scene_id] if a.kind == "checkpoint" and a.entity and self.outcomes(a))
         if thing := next((each for each in things if each is not action.entity), None):
             return scene.assume(

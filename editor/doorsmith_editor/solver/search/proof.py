@@ -93,6 +93,8 @@ class _Proof:
     def _threats_to(self, edge: Edge) -> list[Threat]:
         """An automatic move is no threat to itself: the player can wait for it."""
         own = edge.moves[0].action.automatic
+        if edge.moves[0].action.kind == "landing" and not own:  # it takes no time
+            return []
         threats = (each for each in self._threats[edge.source] if each.why.text not in self._trusted)
         return [each for each in threats if own is None or each.why.text != own.text]
 
