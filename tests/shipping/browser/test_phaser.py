@@ -60,7 +60,8 @@ def test_the_player_is_stopped_by_a_wall_and_walks_through_a_door_and_back(game,
     out = thing("out", None, 8.5, 3.5, door={"to": "vault", "at": "in", "on": "touch"}, **parts)
     back = thing("back", None, 2.5, 2.5, door={"to": "hall", "at": "out"}, **parts)
     ground = {"id": "ground", "rows": ["land: 11*1,0"] * 8}
-    game.set("hall", layers=[ground], places={"start": [3.5, 3.5]}, spawn="start", entities=[out])
+    markers = {"id": "markers", "markers": True, "rows": ["land: 11*0,0"] * 8}
+    game.set("hall", layers=[ground, markers], places={"start": [3.5, 3.5]}, spawn="start", entities=[out])
     game.set("vault", places={"start": [5.5, 5.5], "in": [2.5, 3.5]}, entities=[back])
     page = in_phaser(game.path)
     walk_until(page, "ArrowLeft", "level.player.body.blocked.left")
