@@ -4,6 +4,7 @@ import base64
 import json
 import struct
 import zlib
+from pathlib import Path
 
 from doorsmith.model.entities.tagged_sprites import tag_clips
 from doorsmith.model.io.aseprite.sheet import AsepriteSheet
@@ -36,6 +37,7 @@ _TMX = f"""<map version="1.10" orientation="orthogonal" width="3" height="2" til
  </object>
  <object id="3" type="Door" x="16" y="0"><polygon points="0,0 8,0 8,8"/></object>
 </objectgroup></map>"""
+_EXPORTED = Path(__file__).parents[1] / "frozen/import-1/tiled-json/maps"
 _SHEET = {"firstgid": 1, "name": "Land", "image": "sheet.png", "tilewidth": 8, "tileheight": 8, "margin": 0}
 _PROPERTIES = [{"name": "hp", "type": "int", "value": 3}, {"name": "kit", "type": "class", "value": {"a": 1}}]
 _OBJECT = {"id": 1, "type": "Key", "gid": 2, "x": 8, "y": 16, "width": 8, "height": 8, "properties": _PROPERTIES}
@@ -93,6 +95,7 @@ class Tiled(Importer):
         return {
             "map.tmx": _TMX.encode(),
             "map.tmj": json.dumps(_TMJ).encode(),
+            "exported.tmj": (_EXPORTED / "hall.tmj").read_bytes(),
             "all.world": json.dumps(_WORLD).encode(),
         }
 

@@ -113,6 +113,7 @@ def test_walls_shapes_doors_locks_pickups_and_the_start_come_back(furnished, rou
         walk(run, "use Old Key; use gate; expect scene() == 'vault' and not has('key')")
 
 
+@pytest.mark.slow
 def test_what_was_changed_in_tiled_comes_back_too(furnished, round_trip):
     def edit(folder):
         path = folder / "maps/hall.tmj"

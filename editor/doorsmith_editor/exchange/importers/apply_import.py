@@ -120,7 +120,10 @@ def plan_import(
     others = [each for each in matcher.imports if each not in updated]
     past = found and with_project_renames(found)
     if found in matcher.overlapped:
-        source = with_companions(source, updated, progress)
+        given, source = source, with_companions(source, updated, progress)
+        if source is not given:  # the rules that were given may not be all that the other files need
+            options = replace(options, only_given_rules=False)
+            source.name = updated[0].record.source if updated[0].record.members else source.name
         matcher = ImportMatcher(source, project)
         past = joined(updated, source)
     if past:

@@ -31,7 +31,7 @@ def show_import_result(workspace: Workspace, plan: "ImportPlan") -> str:
         "Links that arrive elsewhere than they say": plan.imported.moved_arrivals,
         "What can be walked": [*filter(None, [link_summary(plan.imported)]), *plan.reach],
     }
-    page.show_report(plan.summary, sections)
+    page.show_report(" ".join([f"{plan.summary}.", *plan.reach[-1:]]), sections)
     startup = workspace.session.project.startup()
     created = {scene.model.id for scene in plan.imported.scenes}
     if len(created) > 1 and startup and startup.model.id in created:

@@ -85,6 +85,7 @@ def test_a_map_that_breaks_keeps_its_scene_and_its_links_and_one_that_is_deleted
     assert "Updated 0 files" in linked.bring()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("order", ["abc", "cba"])
 def test_maps_imported_one_by_one_make_the_game_that_the_folder_makes(linked, order):
     ring(linked)
@@ -122,6 +123,7 @@ def test_one_map_of_a_folder_updates_its_scene_and_other_maps_there_are_new(link
     assert (titles(linked), linked.play("use out")) == (list("abcde"), ("e", (3, 3)))
 
 
+@pytest.mark.slow
 def test_a_folder_updates_its_world_and_is_recognised_when_it_moves(linked):
     ring(linked)
     world = linked.maps / "all.world"

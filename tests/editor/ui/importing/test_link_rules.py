@@ -64,6 +64,11 @@ def test_rules_show_their_matches_and_the_graph_and_an_added_one_is_used_and_kep
     keep.answering(lambda: drop(keep, maps.maps), see_it_again)
     doors = [each.components.door for each in keep.scene("a").model.entities]
     assert [(door.to, door.on) for door in doors] == [("b", "touch"), ("gone", "touch"), ("c", "use")]
+    # One map shows none of the rules, and importing it must not take the others' doors away.
+    maps.map("b", thing("rock", "rock", 1, 1))
+    keep.answering(lambda: drop(keep, maps.maps / "b.tmx"), keep.confirm)
+    assert [each.components.door for each in keep.scene("a").model.entities] == doors
+    assert keep.scene("b").entity("rock")
 
 
 def test_the_file_menu_imports_a_folder_and_one_undo_takes_it_back(keep, maps):
