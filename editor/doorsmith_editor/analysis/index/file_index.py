@@ -280,7 +280,8 @@ def index_scene(scene: SceneSource, model: SceneModel, catalogue: ArchetypeCatal
             components.door or components.switch or components.plate or components.follow or components.children
         ):
             indexed_archetypes.add(entity.archetype)
-        file_index.add_components(entity.components, location)
+        if not plain:
+            file_index.add_components(entity.components, location)
         for member in resolve_hierarchy(entity, catalogue.resolved):
             file_index.targets.update(filter(None, (member.id, member.archetype)))
             effects.add_entity(model.id, member.id, member.components, location)

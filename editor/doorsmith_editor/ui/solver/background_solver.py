@@ -108,9 +108,9 @@ class BackgroundSolver(QObject):
             return inputs, "A game this large is solved only when you ask."
         try:
             build = yield from session.document.compiler.building_whole_game()
+            yield from self._process.preparing(build)
         except InputError as error:
             return inputs, str(error)
-        yield from self._process.sending_banks(build)
         return inputs, build
 
     def _begin(self, task: _Task | None) -> None:

@@ -1,10 +1,13 @@
 """The editor's end of the solver's process."""
 
 import atexit
+import pickle
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import count
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QProcess, Signal
@@ -28,6 +31,16 @@ from doorsmith_editor.solver.report.verdict import Verdict
 _EXIT_MS = 1000
 
 
+class _Pickled:
+    """A value that is pickled ahead of its message, and unpickles as itself."""
+
+    def __init__(self, value: object) -> None:
+        self._data = pickle.dumps(value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickle.loads, (self._data,)
+
+
 class SolverProcess(QObject):
     """It does one job at a time. It is started when first needed, and again if it has died."""
 
@@ -43,6 +56,8 @@ class SolverProcess(QObject):
         self._received = bytearray()
         self._numbers = count(1)
         self._sent: WeakKeyDictionary[Bank, int] = WeakKeyDictionary()
+        self._prepared: tuple[Build, Build] | None = None
+        """A build, and what to send for it."""
         self._state: Update | None = None
         """Of the job that is under way."""
 
@@ -63,9 +78,20 @@ class SolverProcess(QObject):
                 self._write(KeepBank(self._sent[bank], bank))
                 yield
 
+    def preparing(self, build: Build) -> IncrementalTask[None]:
+        """The slow parts of `solve`, in short steps. Raises `InputError` if a script cannot be read."""
+        yield from self.sending_banks(build)
+        bare = for_sending(build)
+        entries: list[Any] = []
+        for entry in bare.banks:
+            entries.append(_Pickled(entry))
+            yield
+        self._prepared = build, replace(bare, banks=entries)
+
     def solve(self, build: Build, tours: Mapping[str, str], hand_made: HandMade) -> int:
         """Gives the job's number. Raises `InputError` if a script cannot be read, or `OSError` if it cannot start."""
-        bare = for_sending(build)
+        prepared, self._prepared = self._prepared, None
+        bare = prepared[1] if prepared and prepared[0] is build else for_sending(build)
         for _ in self.sending_banks(build):
             pass
         if self._process.state() == QProcess.ProcessState.NotRunning:
