@@ -15,7 +15,6 @@ from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.schema.base import DIRECTIONS, FACINGS, Facing
 from doorsmith.physics.box import Box
 from doorsmith.physics.collision_map import CollisionMap
-from doorsmith.scenes.entities.spawner import PLAYER_BODY
 from doorsmith.worlds.generated_scene import generate_scene
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import random_id
@@ -72,6 +71,8 @@ class _DoorPlacer:
     """Finds a spot for a new door on the ground that the player can walk to from the spawn."""
 
     def __init__(self, document: Document, scene: SceneSource, door: Placement) -> None:
+        from doorsmith.scenes.entities.spawner import PLAYER_BODY
+
         project = document.project
         generated = generate_scene(document.project, scene)
         model = generated.model
@@ -170,6 +171,8 @@ class _DoorPlacer:
 
     def _occupants(self, model: SceneModel, catalogue: ArchetypeCatalogue) -> tuple[list[Box], list[Box]]:
         """The solid boxes, and the boxes that a door must not cover: places, small entities and other doors' exits."""
+        from doorsmith.scenes.entities.spawner import PLAYER_BODY
+
         solids = []
         reserved = [self._player.at(point) for point in model.places.values()]
         for entity in model.entities:

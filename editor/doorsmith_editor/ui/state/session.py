@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import ValidationError
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from doorsmith.core.incremental import IncrementalTask
 from doorsmith.core.problems import InputError, Problem
@@ -89,10 +89,14 @@ class Session(QObject):
         """The scene last opened or selected: the one that Open scene plays."""
         self.ask_to_run: Callable[[], bool] = lambda: True
         self._check_task = TimeSlicedTask(self, document.history, self._check_in_steps, self._set_problems)
-        self._check_soon()
+        # Counted from the next turn of the event loop, or the first check would fall due before the window is drawn.
+        self._first_check = QTimer(self, singleShot=True)
+        self._first_check.timeout.connect(self._check_soon)
+        self._first_check.start(0)
         document.listeners.append(self._on_change)
 
     def close(self) -> None:
+        self._first_check.stop()
         self._check_task.stop()
         self.closed.emit()
         self.document.listeners.remove(self._on_change)

@@ -1,5 +1,6 @@
 """Importing, while the window is idle, what it did not need in order to appear."""
 
+import gc
 from importlib import import_module
 
 from PySide6.QtCore import QObject, QTimer
@@ -36,6 +37,7 @@ class Preloader(QObject):
     def _import_next(self) -> None:
         if not self._waiting:
             self._timer.stop()
+            gc.freeze()  # as the rest of the program was at the start
         elif not QGuiApplication.mouseButtons():
             with gc_paused():
                 import_module(self._waiting.pop(0))

@@ -13,7 +13,8 @@ from doorsmith.presentation.backend import Backend
 from doorsmith.presentation.geometry import PixelRect, Point, Rect, Size
 from doorsmith.presentation.scene.gear import picture_offsets, with_chains
 from doorsmith.presentation.scene.lighting import LightMap, lay_out_lights
-from doorsmith.presentation.scene.locks import LockWatcher, with_locks
+from doorsmith.presentation.scene.lock_watcher import LockWatcher
+from doorsmith.presentation.scene.locks import with_locks
 from doorsmith.presentation.scene.parallax import ParallaxLayout, from_parallax_origin
 from doorsmith.presentation.scene.particles import lay_out_particles
 from doorsmith.presentation.scene.poses import current_poses, with_detached_clips
