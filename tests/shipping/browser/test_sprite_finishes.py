@@ -1,4 +1,4 @@
-"""Turned, faded, tiled and nine-slice sprites in the page, beside the Qt back end's."""
+"""Turned, faded, tiled and nine-slice sprites, and padlocks, in the page, beside the Qt back end's."""
 
 import numpy as np
 from PIL import Image
@@ -16,6 +16,16 @@ FINISHES = [
 ]
 
 
+def both_pictures(game, publish, new_tab, tmp_path):
+    tab = new_tab(manual=True).open(publish(game))
+    code = STAGE.format(scene="hall", tour="wait 1", then="")
+    tab.run_python(f"presenter = game.presenter\n{code}")
+    tab.frames(1)
+    ours, (theirs, _) = pixels(tab.page.screenshot()), qt_picture(game.path, code)
+    Image.fromarray(np.vstack([ours, theirs]).astype(np.uint8)).save(tmp_path / "finishes.png")
+    return ours, theirs
+
+
 def test_both_draw_them_alike(qapp, game, publish, new_tab, tmp_path):
     y, x = np.indices((16, 16))
     (game.path / "assets").mkdir(exist_ok=True)
@@ -26,10 +36,13 @@ def test_both_draw_them_alike(qapp, game, publish, new_tab, tmp_path):
         sprite = {"image": "assets/a.png", **finish}
         game.add("hall", thing(f"s{number}", "moth", 2.5 + number % 3 * 3, 2 + number // 3 * 3.5, sprite=sprite))
     game.set("hall", parallax_origin=[4, 4])
-    tab = new_tab(manual=True).open(publish(game))
-    code = STAGE.format(scene="hall", tour="wait 1", then="")
-    tab.run_python(f"presenter = game.presenter\n{code}")
-    tab.frames(1)
-    ours, (theirs, _) = pixels(tab.page.screenshot()), qt_picture(game.path, code)
-    Image.fromarray(np.vstack([ours, theirs]).astype(np.uint8)).save(tmp_path / "finishes.png")
+    ours, theirs = both_pictures(game, publish, new_tab, tmp_path)
     assert (np.abs(ours - theirs).max(axis=2) > 16).mean() < 0.002
+
+
+def test_both_draw_a_padlock_on_a_locked_door(qapp, game, publish, new_tab, tmp_path):
+    game.door("hall", needs="gem")
+    pictures = both_pictures(game, publish, new_tab, tmp_path)
+    gold_in_page, gold_on_desktop = ((each[..., :3] == (0xFF, 0xD9, 0x5E)).all(axis=2) for each in pictures)
+    assert gold_in_page.sum() > 20
+    assert (gold_in_page == gold_on_desktop).all()

@@ -116,4 +116,9 @@ def _resolved(mentions: list[Mention], targets: Mapping[str, str]) -> list[Menti
         else each
         for each in mentions
     )
-    return list(dict.fromkeys(each for each in found if each.name))
+    return list(dict.fromkeys(each for each in found if each.name and _is_worth_showing(each)))
+
+
+def _is_worth_showing(mention: Mention) -> bool:
+    """An item counts only as a key. A price, or a line of dialogue, would join its owner to every coin."""
+    return mention.kind != "item" or mention.writes or mention.field.endswith((".needs", "door.when", "follow.when"))

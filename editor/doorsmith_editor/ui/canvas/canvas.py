@@ -25,7 +25,7 @@ from doorsmith_editor.ui.canvas.overlays.neighbours import draw_neighbour_names,
 from doorsmith_editor.ui.canvas.overlays.path_overlay import draw_paths
 from doorsmith_editor.ui.canvas.overlays.relation_overlay import relation_at
 from doorsmith_editor.ui.canvas.overlays.shape_overlay import draw_shapes
-from doorsmith_editor.ui.canvas.overlays.tags import PlacedTag
+from doorsmith_editor.ui.canvas.overlays.tags import TagLayer
 from doorsmith_editor.ui.canvas.overlays.terrain_overlay import draw_values_without_art
 from doorsmith_editor.ui.canvas.selection import Arrangement, CanvasSelection
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
@@ -95,8 +95,7 @@ class Canvas(Viewport):
         self._dragged_archetype: str | None = None
         self._previewed_arrangement: Arrangement | None = None
         self._destination: tuple[DoorArrival, QImage] | None = None
-        self.tags: list[PlacedTag] = []
-        """As last drawn, each with its box in the widget."""
+        self.tags = TagLayer()
         session.changed.connect(self._on_change)
         session.art_changed.connect(self._reload)
         session.selection_changed.connect(self._repaint)
@@ -326,7 +325,9 @@ class Canvas(Viewport):
         tool_state = self._toolbox.state
         if tool_state.tool not in ("select", "link"):
             return False
-        if target := next((tag.leads_to for tag, box in self.tags if tag.leads_to and box.contains(position)), None):
+        if target := next(
+            (tag.leads_to for tag, box in self.tags.placed if tag.leads_to and box.contains(position)), None
+        ):
             self._session.open_scene(*target)
         elif found := relation_at(self.canvas_scene, self.to_content(position), self.zoom, tool_state.links_are_shown):
             ShownRelations.of(self._session).edit(found[0])
@@ -378,7 +379,7 @@ class Canvas(Viewport):
             draw_camera_zones(painter, canvas_scene, visible, tool_state.tool == "camera")
         draw_paths(painter, canvas_scene)
         handles = resize_tool.handle_boxes(canvas_scene, self.zoom)
-        self.tags = scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, tool_state, handles)
+        scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, tool_state, handles, self.tags)
 
     def _draw_selection_and_tool(self, painter: QPainter) -> None:
         canvas_scene = self.canvas_scene

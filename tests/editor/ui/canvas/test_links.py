@@ -40,7 +40,7 @@ def has_arrow(editor, kind, x=5, y=5):
 def tags(editor):
     canvas = editor.workspace.tabs.canvas
     canvas.grab()
-    return {tag.text: box for tag, box in canvas.tags}
+    return {tag.text: box for tag, box in canvas.tags.placed}
 
 
 def pick(editor, text):
@@ -177,7 +177,42 @@ def test_the_tags_of_neighbouring_doors_cover_no_door_and_no_other_tag(editor, g
     canvas.grab()
     boxes = canvas.canvas_scene.boxes_of(tuple(each["id"] for each in doors))
     covered = [QRectF(canvas.to_widget(box.topLeft()), canvas.to_widget(box.bottomRight())) for box in boxes]
-    placed = [box for _, box in canvas.tags]
+    placed = [box for _, box in canvas.tags.placed]
     assert len(placed) == len(doors) + 2
     assert not any(one.intersects(other) for one, other in combinations(placed, 2))
     assert not any(tag.intersects(door) for tag in placed for door in covered)
+
+
+def test_the_bars_of_a_wide_gate_share_one_tag(editor, game):
+    game.add("vault", LEVER)
+    bars = [thing(f"bar{x}", "crate", x + 0.5, 5.5, follow={"latch": "switch:vault/lever"}) for x in (2, 4, 3, 8)]
+    canvas = hall_with(editor, game, *bars).workspace.tabs.canvas
+    canvas.grab()
+    assert [tag.text for tag, _ in canvas.tags.placed].count("← crate in Vault") == 2
+
+
+def test_a_creature_patrols_by_places_and_two_doors_pair_up(editor, game):
+    game.set("hall", places={"start": [3.5, 3.5], "post": [8.5, 5.5]})
+    hall_with(editor, game, thing("cat", "moth", 2.5, 5.5, brain={}), thing("trap", "door", 5.5, 1.5, door={}))
+    editor.keys("C")
+    editor.drag(editor.cell(2, 5), editor.cell(8, 5))
+    (state,) = parts(editor, "cat").brain.states
+    assert (state.acts, state.route) == ("patrol", ("post",))
+    editor.drag(editor.cell(5, 1), editor.cell(9, 3))
+    pick(editor, "Lead to each other")
+    assert [(door.to, door.at) for door in (parts(editor, "trap").door, parts(editor, "east").door)] == [
+        ("hall", "east"),
+        ("hall", "trap"),
+    ]
+
+
+def test_a_switch_makes_a_plain_entity_vanish(editor, game):
+    hall_with(editor, game, LEVER, thing("box", "crate", 8.5, 5.5))
+    editor.keys("C")
+    editor.drag(editor.cell(2, 5), editor.cell(8, 5))
+    pick(editor, "Vanish while the switch is on")
+    editor.keys("Ctrl+S")
+    assert [game.start(tour).context.world.find("box").active for tour in ("wait 1", "use lever; wait 1")] == [
+        True,
+        False,
+    ]

@@ -1,7 +1,9 @@
 """Arrows between related entities, and tags for those whose other end is in another scene."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
+from functools import reduce
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
@@ -42,11 +44,11 @@ def draw_relations(painter: QPainter, canvas_scene: CanvasScene, to_widget: QTra
         elif start in points or end in points:
             here, there = (start, end) if start in points else (end, start)
             far_ends[here][there] = relation
-    return [
+    return _merged(
         tag
         for here, found in far_ends.items()
         for tag in _tags(found, square_around(to_widget.map(points[here]), unit))
-    ]
+    )
 
 
 def relation_at(
@@ -105,6 +107,21 @@ def _points(canvas_scene: CanvasScene, relations: list[Relation]) -> dict[Named,
         with suppress(KeyError):  # it has been removed, in a step that has not ended
             found |= canvas_scene.positions_of([name])
     return {(scene, name): QPointF(*point) * side for name, point in found.items()}
+
+
+def _merged(tags: Iterable[Tag]) -> list[Tag]:
+    """One for each row of neighbours that would all say the same, such as the bars of a wide gate."""
+    kept: list[Tag] = []
+    for tag in tags:
+        around = tag.beside.adjusted(-1, -1, 1, 1)
+        same = [
+            each
+            for each in kept
+            if (each.text, each.leads_to) == (tag.text, tag.leads_to) and each.beside.intersects(around)
+        ]
+        kept = [each for each in kept if each not in same] if same else kept
+        kept.append(tag._replace(beside=reduce(QRectF.united, (each.beside for each in same), tag.beside)))
+    return kept
 
 
 def _tags(far_ends: dict[Named, Relation], beside: QRectF) -> list[Tag]:

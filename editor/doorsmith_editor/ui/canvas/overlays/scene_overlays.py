@@ -17,7 +17,7 @@ from doorsmith_editor.ui.canvas.drawing import ZONE_COLOUR, draw_archetype, draw
 from doorsmith_editor.ui.canvas.overlays.combat_overlay import draw_combat_marks
 from doorsmith_editor.ui.canvas.overlays.door_overlay import draw_arrivals, draw_door_marks
 from doorsmith_editor.ui.canvas.overlays.relation_overlay import draw_relations
-from doorsmith_editor.ui.canvas.overlays.tags import PlacedTag, Tag, draw_tags, square_around
+from doorsmith_editor.ui.canvas.overlays.tags import Tag, TagLayer, square_around
 from doorsmith_editor.ui.canvas.overlays.tile_action_overlay import draw_tile_actions
 from doorsmith_editor.ui.canvas.toolbox import ToolState
 from doorsmith_editor.ui.rendering.outlines import draw_mask
@@ -88,8 +88,9 @@ def draw_landmarks(
     zoom: float,
     tool_state: ToolState,
     handles: list[QRectF],
-) -> list[PlacedTag]:
-    """Draw places, the player's spawn, doors' marks and links. Gives their tags, which keep off `handles`."""
+    tag_layer: TagLayer,
+) -> None:
+    """Draw places, the player's spawn, doors' marks and links, and their tags, which keep off `handles`."""
     session = canvas_scene.session
     model = canvas_scene.scene.model
     side = canvas_scene.dimensions.tile_size
@@ -135,14 +136,17 @@ def draw_landmarks(
     viewport = to_widget.mapRect(visible)
     tags = [tag for tag in tags if unit >= _SMALLEST_LABELLED_TILE and to_widget.mapRect(near).intersects(tag.beside)]
     obstacles = [*_entity_boxes(canvas_scene, near), *ghosts, *handles] if tags else []
-    placed = draw_tags(painter, tags, [*map(to_widget.mapRect, obstacles)], viewport)
+    tag_layer.draw(painter, tags, [*map(to_widget.mapRect, obstacles)], viewport)
     painter.restore()
-    return placed
 
 
 def _entity_boxes(canvas_scene: CanvasScene, near: QRectF) -> list[QRectF]:
     """In a crowd there is no free spot for a tag, so then only those of the doors."""
-    if len(shown := canvas_scene.entities_in(near)) > _MOST_AVOIDED:
+    x, y = canvas_scene.sprite_batch.positions[: len(canvas_scene.entities)].T
+    side = canvas_scene.dimensions.tile_size
+    in_columns = np.flatnonzero(np.abs(x - near.center().x() / side) <= near.width() / 2 / side)
+    shown = in_columns[np.abs(y[in_columns] - near.center().y() / side) <= near.height() / 2 / side].tolist()
+    if len(shown) > _MOST_AVOIDED:
         return canvas_scene.boxes_of(tuple(entity.id for entity, _ in canvas_scene.doors[:_MOST_AVOIDED]))
     return canvas_scene.boxes_of(tuple(canvas_scene.entities[index].id for index in shown))
 

@@ -35,7 +35,22 @@ class Tag(NamedTuple):
 PlacedTag = tuple[Tag, QRectF]
 
 
-def draw_tags(painter: QPainter, tags: Sequence[Tag], obstacles: Sequence[QRectF], viewport: QRectF) -> list[PlacedTag]:
+class TagLayer:
+    """Draws a canvas's tags, and keeps their places while nothing moves, as during a stroke."""
+
+    def __init__(self) -> None:
+        self.placed: list[PlacedTag] = []
+        self._placed_for: object = None
+
+    def draw(self, painter: QPainter, tags: list[Tag], obstacles: list[QRectF], viewport: QRectF) -> None:
+        if (inputs := (tags, obstacles, viewport)) != self._placed_for:
+            self._placed_for = inputs
+            self.placed = _place(painter, *inputs)
+        for tag, box in self.placed:
+            draw_tag(painter, box.center(), tag.text, tag.colour)
+
+
+def _place(painter: QPainter, tags: Sequence[Tag], obstacles: Sequence[QRectF], viewport: QRectF) -> list[PlacedTag]:
     """Each goes in the first free spot around its owner, or else where it covers least."""
     taken = np.zeros((len(obstacles) + len(tags), 5))
     for index, box in enumerate(obstacles):
@@ -57,7 +72,6 @@ def draw_tags(painter: QPainter, tags: Sequence[Tag], obstacles: Sequence[QRectF
         left, top = corners[best].tolist()
         box = QRectF(left, top, width, height)
         taken[index] = box.left() - 1, box.top() - 1, box.right() + 1, box.bottom() + 1, _TAG_WEIGHT
-        draw_tag(painter, box.center(), tag.text, tag.colour)
         placed.append((tag, box))
     return placed
 
