@@ -54,3 +54,11 @@ def test_a_gate_that_follows_clearing_is_passed_after_the_fight(armed):
     armed.set(goal="has('gem')")
     verdict = solved(armed)
     assert (verdict.winnable, verdict.can_get_stuck, "fight a" in verdict.tour) == (True, False, True)
+
+
+def test_a_pickup_that_comes_back_needs_no_span_for_its_changes(game):
+    coin = {"body": {"solid": False}, "pickup": {"item": "gem"}, "keeps": {"gone": "until leaving"}}
+    game.add("hall", thing("coin", None, 5.5, 5.5, **coin))
+    game.set(goal="count('gem') >= 3")
+    verdict = solved(game)
+    assert (verdict.winnable, verdict.can_get_stuck) == (True, False), verdict.reason
