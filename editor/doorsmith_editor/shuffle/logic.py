@@ -20,7 +20,8 @@ from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.facts import Fact
 from doorsmith_editor.solver.model.world import SolverWorld
-from doorsmith_editor.solver.search.moves import Move, MoveGraph, is_in_play
+from doorsmith_editor.solver.search.move_graph import MoveGraph
+from doorsmith_editor.solver.search.moves import Move, is_in_play
 from doorsmith_editor.solver.search.search import Search
 
 

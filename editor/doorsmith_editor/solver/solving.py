@@ -11,29 +11,25 @@ from doorsmith.banks.build import Build
 from doorsmith.core.files import decode_text
 from doorsmith.core.problems import InputError
 from doorsmith.model.io.project_files import ProjectFiles
-from doorsmith_editor.solver.actions.combat import can_be_dodged
 from doorsmith_editor.solver.actions.intents import has_intents, stated_intents
 from doorsmith_editor.solver.assumptions import PLAY_A_TOUR, Assumption, Chance
 from doorsmith_editor.solver.budget import SECONDS, Budget, OutOfBudget
 from doorsmith_editor.solver.causes.finding import find_causes
 from doorsmith_editor.solver.model.luck import notes_on_fixed_drops
 from doorsmith_editor.solver.model.scripts import script_assumptions
-from doorsmith_editor.solver.model.titles import listed
 from doorsmith_editor.solver.model.unmodelled import unmodelled
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.report.intents import check_intent, undecided
 from doorsmith_editor.solver.report.stages import stages_of
+from doorsmith_editor.solver.report.stuck import StuckCheck
 from doorsmith_editor.solver.report.tour_cache import TourCache
 from doorsmith_editor.solver.report.tour_runner import TourRunner, without_scripts
 from doorsmith_editor.solver.report.tour_writer import TourLine
-from doorsmith_editor.solver.report.traps import find_traps
 from doorsmith_editor.solver.report.unreached import find_unreached, opening_order
-from doorsmith_editor.solver.report.verdict import Trap, Verdict
+from doorsmith_editor.solver.report.verdict import Verdict
 from doorsmith_editor.solver.report.wins import Win, find_win, play_to_win
 from doorsmith_editor.solver.search.frontier import search_with_proven_steps
-from doorsmith_editor.solver.search.moves import Move
-from doorsmith_editor.solver.search.proof import gaps_in_the_proof
-from doorsmith_editor.solver.search.search import Search
+from doorsmith_editor.solver.search.searches import Searches
 from doorsmith_editor.solver.search.whole_graph import WholeGraph
 
 _SHARE_FOR_A_LATE_CAUSE = 0.25
@@ -98,13 +94,6 @@ def tours_of(files: ProjectFiles) -> dict[str, str]:
     return tours
 
 
-def _begins_with(trap: Trap, earlier: Trap) -> bool:
-    steps, first = (
-        [s for s in (each.tour or "").splitlines() if not s.startswith(("#", "expect"))] for each in (trap, earlier)
-    )
-    return bool(first) and steps[: len(first)] == first
-
-
 class _Solver:
     """It fills in the verdict as it goes, so that what is proven stands if time runs out."""
 
@@ -131,27 +120,33 @@ class _Solver:
         return True
 
     def decide_win(self) -> None:
-        graph = self._graph
+        graph = self._searches.graph
         verdict = self.verdict
         doubts = self.verdict.doubts
         self._read_the_game()
         if not graph.has_goal:
             return
-        self._count_enough_to_win()
+        self._searches.count_enough_to_win()
         win = None
         self._budget.tell("Looking for a way to win")
         if (sure := search_with_proven_steps(graph, self._budget)) is not None:
             win = find_win(
-                sure, [each for each in self._likely_moves if not each.step], self._new_game, self._budget, doubts
+                sure,
+                [each for each in self._searches.likely_moves if not each.step],
+                self._new_game,
+                self._budget,
+                doubts,
             )
-        win = win or find_win(self._likely, self._likely_moves, self._new_game, self._budget, [] if doubts else doubts)
-        if win is None and self._possible is not self._likely:
-            win = find_win(self._possible, graph.moves, self._new_game, self._budget, [] if doubts else doubts)
+        win = win or find_win(
+            self._searches.likely, self._searches.likely_moves, self._new_game, self._budget, [] if doubts else doubts
+        )
+        if win is None and self._searches.possible is not self._searches.likely:
+            win = find_win(self._searches.possible, graph.moves, self._new_game, self._budget, [] if doubts else doubts)
         if win:
             self._take(win)
             return
-        doubts += [*self._unmodelled, *self._possible.unmodelled(self._possible.reached)]
-        if not doubts and self._possible.first_end():
+        doubts += [*self._unmodelled, *self._searches.possible.unmodelled(self._searches.possible.reached)]
+        if not doubts and self._searches.possible.first_end():
             doubts.append(Assumption("A win may exist, but the solver could not write a tour for it."))
         verdict.winnable = None if doubts else False
 
@@ -159,12 +154,14 @@ class _Solver:
         self._read_the_game()
         if self._unmodelled:
             return
-        if self._graph.has_goal:
-            self._count_enough_to_win()
-            search_with_proven_steps(self._graph, self._budget)
-        if not self._graph.has_goal or self._likely.first_end():
-            self._list_traps()
-        elif not (self._possible.first_end() or self._possible.unmodelled(self._possible.reached)):
+        if self._searches.graph.has_goal:
+            self._searches.count_enough_to_win()
+            search_with_proven_steps(self._searches.graph, self._budget)
+        if not self._searches.graph.has_goal or self._searches.likely.first_end():
+            self._stuck_check().list_traps()
+        elif not (
+            self._searches.possible.first_end() or self._searches.possible.unmodelled(self._searches.possible.reached)
+        ):
             self.verdict.winnable = False
             self.explain(self._budget)
             self.list_unreached()
@@ -181,23 +178,25 @@ class _Solver:
     def explain(self, budget: Budget) -> None:
         """What it cannot finish in time is left out, which changes no answer."""
         verdict = self.verdict
-        if "_graph" not in vars(self):  # time ran out while it was being made
+        if "_searches" not in vars(self):  # time ran out while it was being made
             return
         if self._limit:
             self._budget.restart(_SHARE_FOR_A_LATE_CAUSE)  # the graph and the searches go by it
         with suppress(OutOfBudget, DDMemoryError, RecursionError):
-            verdict.stages = stages_of(likely := self._likely, budget)
+            verdict.stages = stages_of(likely := self._searches.likely, budget)
             if verdict.has_goal and not verdict.winnable:
                 budget.tell("Looking for the cause")
                 if verdict.winnable is False:
-                    verdict.causes = find_causes(self._graph, self._possible, Chance.UNLIKELY, budget)
+                    verdict.causes = find_causes(self._searches.graph, self._searches.possible, Chance.UNLIKELY, budget)
                 elif not (
-                    self._unmodelled or self._likely.first_end() or self._likely.unmodelled(self._likely.reached)
+                    self._unmodelled
+                    or self._searches.likely.first_end()
+                    or self._searches.likely.unmodelled(self._searches.likely.reached)
                 ):
-                    verdict.causes = find_causes(self._graph, likely, Chance.LIKELY, budget)
+                    verdict.causes = find_causes(self._searches.graph, likely, Chance.LIKELY, budget)
 
     def name_fixed_drops(self) -> None:
-        world, moves = self._graph.world, self._graph.moves
+        world, moves = self._searches.graph.world, self._searches.graph.moves
         killed = (move.action.entity for move in moves if move.action.kind == "fight" and move.action.entity)
         given = (each.action.entity for each in moves if each.action.entity and each.action.entity.spawned)
         self.verdict.trusted += notes_on_fixed_drops(world, killed, {each.archetype for each in given})
@@ -205,7 +204,7 @@ class _Solver:
     def check_intents(self) -> None:
         budget = self._budget
         new_game = partial(TourRunner, self._playable, trusts_notes=self._skips_scripts)
-        graph = None if self._limit else self._graph  # it may have been left half made
+        graph = None if self._limit else self._searches.graph  # it may have been left half made
         budget.restart()
         if graph is None and not has_intents(self._build):
             return
@@ -218,109 +217,25 @@ class _Solver:
             self.verdict.intents.append(result)
 
     def decide_stuck(self) -> None:
-        verdict = self.verdict
-        if self._graph.has_goal and not verdict.winnable:
-            return
-        known = len(verdict.doubts)
-        self._budget.tell("Looking for traps")
-        self._look_for_traps_and_proof()
-        # A step that was ruled out, or a pickup that was not counted, may have hidden a trap.
-        while verdict.can_get_stuck is None and (self._renew() or self._count_more(verdict.doubts[known:])):
-            del verdict.doubts[known:]
-            self._look_for_traps_and_proof()
-        if verdict.can_get_stuck is None and not self._unmodelled:
-            self._look_for_fatal_deaths(known)
-
-    def _look_for_fatal_deaths(self, first_doubt: int) -> None:
-        """Tours do not plan to die, so the likely moves hide a trap that only a death leads to."""
-        verdict = self.verdict
-        found = self._fatal_death()
-        while isinstance(found, Assumption) and self._renew():
-            found = self._fatal_death()
-        if isinstance(found, Trap):
-            verdict.traps.append(found)
-            verdict.can_get_stuck = True
-            del verdict.doubts[first_doubt:]
-        elif found:
-            verdict.doubts.insert(first_doubt, found)
-
-    def _fatal_death(self) -> Trap | Assumption | None:
-        if not (deaths := [move for move in self._graph.moves if move.action.kind == "death"]):
-            return None
-        search = Search(self._graph, [*self._likely_moves, *deaths], self._budget)
-        return next(find_traps(search, False, self._new_game, self._budget, only_deaths=True), None)
-
-    def _count_enough_to_win(self) -> None:
-        graph = self._graph
-        while graph.moves and graph.plenty.doubts and not self._likely.first_end() and self._possible.first_end():
-            self._count_more(graph.plenty.doubts)
-
-    def _count_more(self, doubts: list[Assumption]) -> bool:
-        """If one of these comes from pickups that were not counted. Gives whether one does."""
-        if is_needed := any(each.text in doubt.text for each in self._graph.plenty.doubts for doubt in doubts):
-            self._graph.plenty.follow_more()
-            self._renew()
-        return is_needed
-
-    def _renew(self) -> bool:
-        if has_changed := self._graph.renew():
-            for name in ("_likely_moves", "_likely", "_possible"):
-                vars(self).pop(name, None)
-        return has_changed
-
-    def _look_for_traps_and_proof(self) -> None:
-        graph = self._graph
-        verdict = self.verdict
-        suspected = self._list_traps() if not graph.has_goal or self._likely.first_end() else []
-        verdict.doubts += suspected
-        if not verdict.traps:
-            verdict.doubts += self._unmodelled or gaps_in_the_proof(graph, self._likely, self._budget)
-            # A move that is not proven may matter to no proof, so a suspicion alone keeps nothing undecided.
-            if len(verdict.doubts) == len(suspected):
-                verdict.doubts = []
-                verdict.can_get_stuck = False
-                verdict.trusted = list(dict.fromkeys([*verdict.trusted, *self._trusted_by_the_proof()]))
-
-    def _trusted_by_the_proof(self) -> list[str]:
-        graph, world = self._graph, self._graph.world
-        notes = [(move.action.scene, move.action.note) for move in self._likely.moves if move.action.note]
-        fought = (action.entity for each in graph.actions.values() for action in each if action.kind == "fight")
-        creatures = [each for each in fought if each and each.is_mobile]
-        creatures += (each for each in world.entities() if can_be_dodged(world, each))
-        trusted = [world.noted(*each) for each in notes]
-        if titles := list(map(world.title, dict.fromkeys(each.scene for each in creatures))):
-            trusted.append(f"The player is trusted to get past the creatures of {listed(titles)}, or to kill them.")
-        return trusted
+        self._stuck_check().decide()
 
     def list_unreached(self) -> None:
-        unreached = list(find_unreached(self._likely, reached := self._likely.beyond_the_win()))
-        self.verdict.order = opening_order(self._likely)
+        unreached = list(find_unreached(self._searches.likely, reached := self._searches.likely.beyond_the_win()))
+        self.verdict.order = opening_order(self._searches.likely)
         if unreached and not self._unmodelled:
-            if self._possible is not self._likely:
-                unreached = list(find_unreached(self._possible, reached := self._possible.beyond_the_win()))
-            self.verdict.unreached = [] if self._possible.unmodelled(reached) else unreached
+            if self._searches.possible is not self._searches.likely:
+                unreached = list(
+                    find_unreached(self._searches.possible, reached := self._searches.possible.beyond_the_win())
+                )
+            self.verdict.unreached = [] if self._searches.possible.unmodelled(reached) else unreached
 
     def _read_the_game(self) -> None:
-        graph = self._graph
+        graph = self._searches.graph
         self.verdict.has_goal = graph.has_goal
         scripts = script_assumptions(graph.world, graph.facts)
         self._skips_scripts = bool(scripts) and not self._run_scripts
         self._unmodelled = [each._replace(remedy="") if self._run_scripts else each for each in scripts]
         self._unmodelled += unmodelled(graph.world, graph.facts)
-
-    def _list_traps(self) -> list[Assumption]:
-        """Gives those that it could not confirm."""
-        is_complete = len(self._likely_moves) == len(self._graph.moves)
-        suspected = []
-        for found in find_traps(self._likely, is_complete, None if self._unmodelled else self._new_game, self._budget):
-            if isinstance(found, Trap) and any(_begins_with(found, told) for told in self.verdict.traps):
-                continue  # its tour goes through another trap first
-            if isinstance(found, Trap):
-                self.verdict.traps.append(found)
-                self.verdict.can_get_stuck = True
-            else:
-                suspected.append(found)
-        return suspected
 
     def _take(self, win: Win) -> None:
         verdict = self.verdict
@@ -339,19 +254,8 @@ class _Solver:
         return TourRunner(self._playable, self._budget, self._skips_scripts, cache)
 
     @cached_property
-    def _graph(self) -> WholeGraph:
-        return WholeGraph(SolverWorld(self._build, self._budget), self._budget)
+    def _searches(self) -> Searches:
+        return Searches(WholeGraph(SolverWorld(self._build, self._budget), self._budget), self._budget)
 
-    @cached_property
-    def _likely_moves(self) -> list[Move]:
-        return [move for move in self._graph.moves if not move.assumption or move.assumption.chance is Chance.LIKELY]
-
-    @cached_property
-    def _likely(self) -> Search:
-        return Search(self._graph, self._likely_moves, self._budget)
-
-    @cached_property
-    def _possible(self) -> Search:
-        """With every step that a player might take."""
-        is_the_same = len(self._likely_moves) == len(self._graph.moves)
-        return self._likely if is_the_same else Search(self._graph, self._graph.moves, self._budget)
+    def _stuck_check(self) -> StuckCheck:
+        return StuckCheck(self._searches, self.verdict, self._unmodelled, self._new_game)

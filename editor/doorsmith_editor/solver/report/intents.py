@@ -11,7 +11,8 @@ from doorsmith_editor.solver.model.titles import sentence
 from doorsmith_editor.solver.report.tour_runner import TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.report.verdict import IntentResult
-from doorsmith_editor.solver.search.moves import START, Move, MoveGraph, Position
+from doorsmith_editor.solver.search.move_graph import MoveGraph
+from doorsmith_editor.solver.search.moves import START, Move, Position
 from doorsmith_editor.solver.search.plans import Planner, allows
 from doorsmith_editor.solver.search.search import Search, State
 from doorsmith_editor.solver.search.states import States

@@ -14,7 +14,8 @@ from doorsmith.scenes.state_fields import STATE_FIELDS
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import RESET_WITH_THE_SCENE, Fact
 from doorsmith_editor.solver.model.tile_gates import TileGate
-from doorsmith_editor.solver.search.moves import MoveGraph, Position
+from doorsmith_editor.solver.search.move_graph import MoveGraph
+from doorsmith_editor.solver.search.moves import Position
 from doorsmith_editor.solver.search.search import State
 
 _UNKNOWN = object()

@@ -6,7 +6,8 @@ from contextlib import suppress
 from doorsmith.physics.box import Point
 from doorsmith_editor.solver.reachability.blocks.arrangements import QUIET, Link
 from doorsmith_editor.solver.search.blocks.regions import BlockRegions
-from doorsmith_editor.solver.search.moves import Move, MoveGraph
+from doorsmith_editor.solver.search.move_graph import MoveGraph
+from doorsmith_editor.solver.search.moves import Move
 
 
 class PushWriter:

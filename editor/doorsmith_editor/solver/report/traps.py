@@ -16,7 +16,8 @@ from doorsmith_editor.solver.report.tour_runner import TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
 from doorsmith_editor.solver.report.verdict import Trap
 from doorsmith_editor.solver.search.blocks.regions import PUSH
-from doorsmith_editor.solver.search.moves import END, START, Move, MoveGraph, Position, is_dying, is_in_play
+from doorsmith_editor.solver.search.move_graph import MoveGraph
+from doorsmith_editor.solver.search.moves import END, START, Move, Position, is_dying, is_in_play
 from doorsmith_editor.solver.search.plans import Planner, state_after_plan
 from doorsmith_editor.solver.search.search import Search, Sets, State
 from doorsmith_editor.solver.search.states import States

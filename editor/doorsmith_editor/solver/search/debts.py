@@ -8,14 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
 from doorsmith_editor.solver.assumptions import Assumption, Chance, worse
 from doorsmith_editor.solver.model.facts import Fact
-
-if TYPE_CHECKING:
-    from doorsmith_editor.solver.search.moves import Move, Position
+from doorsmith_editor.solver.search.moves import Move, Position
 
 
 def debt_of(item: Fact) -> Fact:
@@ -24,8 +21,8 @@ def debt_of(item: Fact) -> Fact:
 
 
 def with_debts(
-    moves: "Iterable[Move]", item: Fact, top: int, places: "Iterable[Position]", doubt: Assumption
-) -> "Iterator[Move]":
+    moves: Iterable[Move], item: Fact, top: int, places: Iterable[Position], doubt: Assumption
+) -> Iterator[Move]:
     """No move may change the count without reading it, but for the pickups, which are at `places`."""
     debt = debt_of(item)
     repaying = dict.fromkeys(places)
@@ -68,7 +65,7 @@ def _repayment(scene: str) -> PlayerAction:
     return PlayerAction("repay", scene, lambda game: None, None)
 
 
-def _by_ranges(moves: "Iterable[Move]", item: Fact, top: int) -> "Iterator[tuple[Move, range, int]]":
+def _by_ranges(moves: Iterable[Move], item: Fact, top: int) -> Iterator[tuple[Move, range, int]]:
     """Moves that differ only in the count that they begin with, each with a range of those and its change to it.
 
     No real play gets the count to its top, so the doubt about spending from there is left out.

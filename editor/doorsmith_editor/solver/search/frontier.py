@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from doorsmith_editor.solver.assumptions import Chance, Step
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.search.moves import Move, MoveGraph
+from doorsmith_editor.solver.search.move_graph import MoveGraph
+from doorsmith_editor.solver.search.moves import Move
 from doorsmith_editor.solver.search.plans import Planner
 from doorsmith_editor.solver.search.search import Search
 

@@ -6,23 +6,20 @@ state is overlooked, and nothing that is proven rests on them. If an answer need
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from doorsmith_editor.solver.actions.outcomes import Outcome, Pairs
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.model.facts import Fact, FactTable
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.search.debts import debt_of, with_debts
-
-if TYPE_CHECKING:
-    from doorsmith_editor.solver.search.moves import Move, Position
+from doorsmith_editor.solver.search.moves import Move, Position
 
 _FEWEST_PICKUPS = 48
 _NOTHING: Pairs = frozenset()
 
 
 class Plenty:
-    def __init__(self, world: SolverWorld, facts: FactTable, start: "Position") -> None:
+    def __init__(self, world: SolverWorld, facts: FactTable, start: Position) -> None:
         self.doubts: list[Assumption] = []
         """One for each item of which some pickups are not followed."""
         self.batched: set[Fact] = set()
@@ -51,7 +48,7 @@ class Plenty:
     def follow_more(self) -> None:
         self._factor *= 2
 
-    def thinned(self, moves: "list[Move]", goals: Iterable[Pairs], threats: Iterable[Pairs]) -> "list[Move]":
+    def thinned(self, moves: list[Move], goals: Iterable[Pairs], threats: Iterable[Pairs]) -> list[Move]:
         """It is given the guards of the goals and the threats."""
         self.doubts = []
         self.batched = set()
@@ -62,7 +59,7 @@ class Plenty:
                 moves = self._with_fewer(moves, item, pickups)
         return moves
 
-    def _with_fewer(self, moves: "list[Move]", item: Fact, pickups: dict[Fact, int]) -> "list[Move]":
+    def _with_fewer(self, moves: list[Move], item: Fact, pickups: dict[Fact, int]) -> list[Move]:
         top = self._facts.values(item)[-1]
         wanted = self._wanted(item) * self._factor - self._facts.first(item)
         spare = set(pickups)
@@ -99,11 +96,11 @@ class Plenty:
             return int(self._facts.values(item)[-1])
         return max(sum(prices), self._facts.spent[item[1]]) + int(min(in_goals, default=0))
 
-    def _can_owe(self, moves: "Sequence[Move]", item: Fact, pickups: dict[Fact, int]) -> bool:
+    def _can_owe(self, moves: Sequence[Move], item: Fact, pickups: dict[Fact, int]) -> bool:
         """Whether only the pickups give it, its count is exact, and more of it never keeps a goal from being met."""
         top = self._facts.values(item)[-1]
 
-        def is_irregular(move: "Move") -> bool:
+        def is_irregular(move: Move) -> bool:
             before, after = dict(move.guard).get(item), dict(move.writes).get(item)
             return item in dict(move.adds) or (after is not None and (before is None or after > before))
 
@@ -117,7 +114,7 @@ class Plenty:
         )
 
 
-def _taken_flag(move: "Move") -> Fact | None:
+def _taken_flag(move: Move) -> Fact | None:
     """For a move that only takes one thing and gives one item: the fact that it has been taken."""
     if move.source != move.target or not len(move.guard) == len(move.writes) == len(move.adds) == 1:
         return None
@@ -126,7 +123,7 @@ def _taken_flag(move: "Move") -> Fact | None:
     return flag if is_plain and not move.action.automatic else None
 
 
-def _pickups(moves: "Sequence[Move]", conditions: Iterable[Pairs]) -> dict[Fact, dict[Fact, int]]:
+def _pickups(moves: Sequence[Move], conditions: Iterable[Pairs]) -> dict[Fact, dict[Fact, int]]:
     """By item: how many each gives, by its flag. Nothing else reads or writes these flags."""
     used = {fact for guard in conditions for fact, _ in guard}
     gifts: dict[Fact, Pairs] = {}
@@ -142,7 +139,7 @@ def _pickups(moves: "Sequence[Move]", conditions: Iterable[Pairs]) -> dict[Fact,
     return found
 
 
-def _in_order_of_play(facts: FactTable, moves: "Sequence[Move]", start: "Position") -> Iterator[Fact]:
+def _in_order_of_play(facts: FactTable, moves: Sequence[Move], start: Position) -> Iterator[Fact]:
     """The flags of the pickups that could be taken if nothing were ever lost. What costs something comes last."""
     leaving: dict[Position, list[Move]] = defaultdict(list)
     for move in moves:
@@ -155,7 +152,7 @@ def _in_order_of_play(facts: FactTable, moves: "Sequence[Move]", start: "Positio
         is_within = fact[0] == "item" and isinstance(value, int) and value <= facts.first(fact) + gained[fact]
         return is_within or (fact, value) in values or value == facts.capped(fact, facts.first(fact))
 
-    def cost(move: "Move") -> tuple[int, bool, bool]:
+    def cost(move: Move) -> tuple[int, bool, bool]:
         before = dict(move.guard)
         spends = any(fact[0] == "item" and value < before.get(fact, 0) for fact, value in move.writes)
         return move.assumption.chance if move.assumption else 0, spends, bool(move.guard) and not _taken_flag(move)

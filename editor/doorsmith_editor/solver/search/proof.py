@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from doorsmith_editor.solver.assumptions import Assumption, prove_one
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.search.moves import MoveGraph, Position, Threat, is_in_play
+from doorsmith_editor.solver.search.move_graph import MoveGraph
+from doorsmith_editor.solver.search.moves import Position, Threat, is_in_play
 from doorsmith_editor.solver.search.search import Search, Sets
 from doorsmith_editor.solver.search.states import States
 from doorsmith_editor.solver.search.zones import Edge

@@ -23,7 +23,8 @@ from doorsmith_editor.solver.model.vitality import furthest_throw, safe_seconds,
 from doorsmith_editor.solver.reachability.distances import FAR, along_the_axes, at_least, starting_at, widened
 from doorsmith_editor.solver.reachability.regions import RegionGraph
 from doorsmith_editor.solver.search.division import Route
-from doorsmith_editor.solver.search.moves import Move, MoveGraph
+from doorsmith_editor.solver.search.move_graph import MoveGraph
+from doorsmith_editor.solver.search.moves import Move
 from doorsmith_editor.solver.search.scene_regions import SceneRegions
 
 _LEEWAY = 0.1

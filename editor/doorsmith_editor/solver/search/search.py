@@ -9,7 +9,8 @@ from doorsmith_editor.solver.actions.outcomes import Pairs
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.facts import Fact
-from doorsmith_editor.solver.search.moves import START, Move, MoveGraph, Position
+from doorsmith_editor.solver.search.move_graph import MoveGraph
+from doorsmith_editor.solver.search.moves import START, Move, Position
 from doorsmith_editor.solver.search.states import States, StateSpace
 from doorsmith_editor.solver.search.zones import Edge, edges_of, fact_order, relevant_moves, zones_of
 
