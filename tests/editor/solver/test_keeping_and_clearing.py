@@ -62,3 +62,18 @@ def test_a_pickup_that_comes_back_needs_no_span_for_its_changes(game):
     game.set(goal="count('gem') >= 3")
     verdict = solved(game)
     assert (verdict.winnable, verdict.can_get_stuck) == (True, False), verdict.reason
+
+
+def test_a_zone_that_varies_may_put_its_things_within_reach_on_a_later_visit(game):
+    game.archetype("gem", "moth", pickup={"item": "gem"})
+    walls = ["#" * 11, *["#....##...#"] * 6, "#" * 11]
+    zone = {"id": "z", "archetypes": [{"archetype": "gem"}], "count": 1, "visit": "every", "area": [[2, 5, 8, 2]]}
+    game.set(goal="has('gem')")
+    game.scene("vault", [thing("west", "door", 1.5, 3.5, "east", door={"to": "hall", "at": "east"})], walls=walls)
+    for seed in range(20):
+        game.set("vault", zones=[zone | {"seed": seed}])
+        if solved(game).winnable is False:
+            break
+    assert solved(game).winnable is False
+    game.set("vault", zones=[zone | {"seed": seed, "varies": True}])
+    assert solved(game).winnable is not False

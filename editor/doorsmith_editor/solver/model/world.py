@@ -166,10 +166,12 @@ class SolverWorld:
             entity = SolverEntity(scene.id, member.id, member.archetype, box, member.facing, member.active, parts)
             entity.parent = scene.entities.get(member.parent or "")
             entity.spawned = site is not None
-            entity.has_home = site is None or site.has_home
-            entity.zone = next((zone.id for zone in scene.model.zones if zone.owns(member.id)), "")
+            zone = next((each for each in scene.model.zones if each.owns(member.id)), None)
+            entity.zone = zone.id if zone else ""
+            entity.has_home = site.has_home if site else not (zone and zone.varies and zone.visit == "every")
             falls = scene.model.movement == "platformer" and bool(parts.body and parts.body.falls)
             entity.roams = bool(site and site.roams) or falls or entity.walks or parts.pushable is not None
+            entity.roams |= not entity.has_home
             entity.roams |= bool(parts.mover or parts.crumble)  # so either may be in the way, or not
             scene.entities[entity.id] = entity
             scene.instances.setdefault(entity.archetype, []).append(entity)

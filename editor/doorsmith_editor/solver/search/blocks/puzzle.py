@@ -54,7 +54,7 @@ def can_follow(world: SolverWorld, scene: SolverScene, visits: Visits, comes_and
         and all(arrival.points for arrival in visits.arrivals)
         and (mine is None or mine.mask is None)
         and not (world.player.abilities and world.player.abilities.dash and not on_grid)  # it outruns a block
-        and all(_is_plain(world, each, on_grid) and not comes_and_goes(each) for each in blocks)
+        and all(_is_plain(world, each, on_grid) and each.has_home and not comes_and_goes(each) for each in blocks)
         and not any(one.box.overlaps(other.box) for at, one in enumerate(blocks) for other in blocks[:at])
         and not any(each.is_mobile and (world.can_block(each) or each.parts.door) for each in others)
         and not any(each.parts.body and each.parts.body.one_way for each in others)
