@@ -15,6 +15,8 @@ Shape = tuple[NDArray[np.intp], NDArray[np.intp]]
 
 def line(start: Cell, end: Cell) -> list[Cell]:
     steps = max(abs(end[0] - start[0]), abs(end[1] - start[1])) + 1
+    if steps <= 2:  # as nearly every move of a brush is
+        return [start, end][:steps]
     return [(x, y) for x, y in np.floor(np.linspace(start, end, steps) + 0.5).astype(int).tolist()]
 
 
@@ -64,6 +66,8 @@ def border(area: CellRect) -> Shape:
 
 def brush_stroke(path: Sequence[Cell], size: Cell) -> Shape:
     """The cells that a rectangle of this size covers as its top left follows a path."""
+    if size == (1, 1):
+        return shape_of(sorted(set(path)))
     cells = np.array(path, np.intp)[:, None] + np.argwhere(np.ones(size, np.bool_))
     xs, ys = (cells[0] if len(path) == 1 else np.unique(cells.reshape(-1, 2), axis=0)).T
     return ys, xs

@@ -288,12 +288,15 @@ class Canvas(Viewport):
         keys = Qt.KeyboardModifier
         shift = bool(modifiers & keys.ShiftModifier)
         control = bool(modifiers & keys.ControlModifier)
+        has_entered = self.pointer is None
         self.pointer = Pointer(
             self.to_content(event.position()), shift, control, self._button == Qt.MouseButton.RightButton, self.zoom
         )
         self.status_changed.emit()
         before, self._preview_box = self._preview_box, self._tool.preview_box(self.pointer)
-        if before is None or self._preview_box is None:
+        if has_entered and self._preview_box is not None:
+            self._update_part(self._preview_box)
+        elif before is None or self._preview_box is None:
             self.update()
         elif before != self._preview_box:
             self._update_part(before | self._preview_box)
@@ -378,7 +381,7 @@ class Canvas(Viewport):
         if tool_state.show_camera or tool_state.tool == "camera":
             draw_camera_zones(painter, canvas_scene, visible, tool_state.tool == "camera")
         draw_paths(painter, canvas_scene)
-        handles = resize_tool.handle_boxes(canvas_scene, self.zoom)
+        handles = partial(resize_tool.handle_boxes, canvas_scene, self.zoom)
         scene_overlays.draw_landmarks(painter, canvas_scene, visible, self.zoom, tool_state, handles, self.tags)
 
     def _draw_selection_and_tool(self, painter: QPainter) -> None:
@@ -431,7 +434,8 @@ class Canvas(Viewport):
                 and size != self.canvas_scene.dimensions.size
             ):
                 self.fit()
-            is_brushed = isinstance(change, CellsChanged) and self._button and self._preview_box
+            in_step = self._session.document.history.in_step
+            is_brushed = isinstance(change, CellsChanged) and in_step and self._preview_box
             if not is_brushed:  # a brush repaints its own path
                 self.update()
         if self._toolbox.state.show_neighbours and not (

@@ -126,7 +126,7 @@ class CanvasScene:
                 cells = change.area.slices
                 terrain = self.tiles.tilemap
                 terrain.walls[cells] = self.generated.generated_map.walls[cells] | self.scene.walls[cells]
-            stale = self.tiles.invalidate(pixel_rect(self.pixels(change.area, layer).toAlignedRect()), layer is None)
+            stale = self.tiles.invalidate(pixel_rect(self.pixels(change.area, layer).toAlignedRect()), layer)
             self._invalidate(
                 None if layer and layer.depth == "sorted" else QRectF(*stale)
             )  # a whole column may change its depth
@@ -186,6 +186,8 @@ class CanvasScene:
 
     def boxes_of(self, names: tuple[str, ...]) -> list[QRectF]:
         """The boxes of these entities and places."""
+        if not names:
+            return []
         places = self.places
         boxes = self._boxes[[self._index[name] for name in names if name in self._index]].tolist()
         boxes += [[places[name][0] - 0.5, places[name][1] - 0.5, 1, 1] for name in names if name in places]

@@ -59,6 +59,8 @@ def draw_archetype(
     appearance = art_cache.appearance(archetype)
     left, top, width, height = art_cache.sprites.extent(appearance)
     box = QRectF((point[0] + left) * side, (point[1] + top) * side, width * side, height * side)
+    if not painter.transform().mapRect(box).intersects(painter.window()):
+        return
     size = painter.deviceTransform().mapRect(box).size()
     painter.setOpacity(opacity)
     across, down = (min(max(1, round(each)), 1024) for each in size.toTuple())

@@ -73,15 +73,15 @@ class ToolState:
 
     def layer_in(self, scene: SceneSource) -> Layer | None:
         """The chosen layer, or else the lowest on which tiles would not be hidden by terrain."""
-        layers = scene.model.layers
-        first_uncovered = max(
-            (at + 1 for at, each in enumerate(layers) if each.drawn_by and each.depth == "below"), default=0
-        )
-        default = next(
-            (layer for layer in layers[first_uncovered:] if not (layer.drawn_by or layer.backdrop)),
-            layers[0] if layers else None,
-        )
-        return next((layer for layer in layers if layer.id == self.layer), default)
+        layers, lowest = scene.model.layers, None
+        for layer in layers:
+            if layer.id == self.layer:
+                return layer
+            if layer.drawn_by and layer.depth == "below":
+                lowest = None
+            elif lowest is None and not (layer.drawn_by or layer.backdrop):
+                lowest = layer
+        return lowest or next(iter(layers), None)
 
     def value_in(self, project: ProjectSource) -> tuple[TerrainSet, TerrainValue] | None:
         """The chosen terrain value, or the project's first if that one does not exist."""

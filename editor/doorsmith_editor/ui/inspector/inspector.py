@@ -57,7 +57,7 @@ class Inspector(QWidget):
         self._kept: list[_KeptForm] = []
         """The least recently shown first."""
         session.selection_changed.connect(self._show_selection)
-        session.edit_finished.connect(self._refresh)
+        session.models_edited.connect(self._refresh)
         toolbox.changed.connect(self._refresh)
 
     def show_layer(self) -> None:

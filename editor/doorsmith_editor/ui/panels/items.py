@@ -28,7 +28,7 @@ class ItemsPanel(QWidget):
         note = row(label("Drop an item on a wire to lock it.", "dim", wrap=True), margins=(8, 4, 8, 4))
         self.setLayout(column(note, self.list))
         self.list.dragged.connect(self._drag)
-        session.edit_finished.connect(self._refresh)
+        session.models_edited.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

@@ -49,7 +49,7 @@ class LayersPanel(QWidget):
         self.list.currentRowChanged.connect(self._choose)
         self.list.itemChanged.connect(self._edit)
         self.list.delete_requested.connect(self._delete)
-        session.edit_finished.connect(self._reload)
+        session.models_edited.connect(self._reload)
         toolbox.changed.connect(self._reload)
         self._reload()
 

@@ -42,7 +42,7 @@ class TileFlagBoxes(QWidget):
             box.clicked.connect(partial(self._toggle, flag))
         self.setLayout(row(*self._boxes.values(), None, spacing=6, margins=(0, 5, 0, 6)))
         toolbox.changed.connect(self._refresh)
-        session.edit_finished.connect(self._refresh)
+        session.models_edited.connect(self._refresh)
         self._refresh()
 
     def _chosen(self) -> dict[Tile, TileInfo]:

@@ -24,6 +24,8 @@ def outline(painter: QPainter, box: QRectF, colour: str | None = None, fill: int
 
 def outline_all(painter: QPainter, boxes: Sequence[QRectF], colour: str, fill: int = 0) -> None:
     """Outline many boxes at once."""
+    if not boxes:
+        return
     colour = theme.over_art(colour)
     painter.setBrush(theme.translucent(colour, fill) if fill else Qt.BrushStyle.NoBrush)
     # Wide lines are slow to draw, so a great many frames are thin.

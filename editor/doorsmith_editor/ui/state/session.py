@@ -15,7 +15,13 @@ from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.base import Facing
 from doorsmith.model.schema.error_messages import BadValue, explain_error
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
-from doorsmith_editor.project.document.changes import DocumentChange, FilesChanged, HistoryChanged, ModelChanged
+from doorsmith_editor.project.document.changes import (
+    CellsChanged,
+    DocumentChange,
+    FilesChanged,
+    HistoryChanged,
+    ModelChanged,
+)
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.edits.entity_edits import positions
 from doorsmith_editor.ui.rendering.art_cache import ArtCache
@@ -54,6 +60,8 @@ class Session(QObject):
     """Carries a `DocumentChange`."""
     edit_finished = Signal()
     """An edit is complete: a step ended, or was undone or redone, or the project was saved."""
+    models_edited = Signal()
+    """Follows `edit_finished`, unless the edit only painted cells. For panels that show nothing of those."""
     about_to_run = Signal()
     """The project's scripts are about to run, in this process."""
     closed = Signal()
@@ -88,6 +96,8 @@ class Session(QObject):
         self.scene = next(iter(self.project.all_scenes()), None)
         """The scene last opened or selected: the one that Open scene plays."""
         self.ask_to_run: Callable[[], bool] = lambda: True
+        self._change_kinds: set[type] = set()
+        """Since the last edit was finished."""
         self._check_task = TimeSlicedTask(self, document.history, self._check_in_steps, self._set_problems)
         # Counted from the next turn of the event loop, or the first check would fall due before the window is drawn.
         self._first_check = QTimer(self, singleShot=True)
@@ -198,8 +208,12 @@ class Session(QObject):
             self.project_index.refresh()
             self._prune_selection()
             self._check_soon()
+            kinds, self._change_kinds = self._change_kinds, set()
             self.edit_finished.emit()
+            if kinds != {CellsChanged}:
+                self.models_edited.emit()
         else:
+            self._change_kinds.add(type(change))
             self.changed.emit(change)
 
     def _prune_selection(self) -> None:

@@ -175,6 +175,7 @@ class Workspace(QMainWindow):
         self._position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         # Fixed, or the window would be laid out again each time the pointer enters another cell.
         self._position.setFixedSize(self._position.fontMetrics().size(0, "0000, 0000     000%"))
+        self._position.setAutoFillBackground(True)  # or all that lies behind it would be painted each time too
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setContentsMargins(8, 0, 4, 0)
         self.statusBar().addWidget(self.hint, 1)
@@ -185,13 +186,15 @@ class Workspace(QMainWindow):
         view = self.tabs.viewport
         canvas = self.tabs.canvas
         page = self.tabs.current
-        self.hint.setText(self._play_hint() if page is self.play.game else getattr(page, "hint", ""))
+        hint = self._play_hint() if page is self.play.game else getattr(page, "hint", "")
+        if hint != self.hint.text():
+            self.hint.setText(hint)
+            self.hint.setToolTip(tooltip(hint))  # a narrow window cuts it off
         cell = (
             "{}, {}     ".format(*canvas.canvas_scene.cell(canvas.pointer.point)) if canvas and canvas.pointer else ""
         )
         self._position.setText(f"{cell}{view.zoom:.0%}" if view else "")
         self._position.setVisible(view is not None)
-        self.hint.setToolTip(tooltip(self.hint.text()))  # a narrow window cuts it off
 
     def show_logic(self, section: str = "") -> None:
         selection = self.session.selection

@@ -36,7 +36,8 @@ GREYBOX_TILES = _draw_tiles()
 
 def greybox_indices(walls: Mask, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.intp]:
     """For the cells where these rows and columns cross, an index into `GREYBOX_TILES`."""
-    here, above, below = (walls[np.ix_(np.clip(rows + dy, 0, len(walls) - 1), columns)] for dy in (0, -1, 1))
+    neighbours = np.array([rows, np.maximum(rows - 1, 0), np.minimum(rows + 1, len(walls) - 1)])
+    here, above, below = walls[neighbours[:, :, None], columns]
     last_bit = np.where(here, ~below, (rows[:, None] + columns) % 2 == 1)
     indices: NDArray[np.intp] = here * _IS_WALL + (here != above) * _ABOVE_DIFFERS + last_bit * _BELOW_OPEN_OR_ODD
     return indices

@@ -9,9 +9,10 @@ from collections import OrderedDict
 from itertools import chain, product
 from typing import NamedTuple
 
+from doorsmith.model.map.layers import Layer
 from doorsmith.model.scene.tilemap import Tilemap
 from doorsmith.presentation.geometry import PixelRect, Rect
-from doorsmith.presentation.scene.chunks import CHUNK_SIZE, ChunkKey, LayerSet, TileChunk, make_chunk
+from doorsmith.presentation.scene.chunks import CHUNK_SIZE, ChunkKey, LayerSet, TileChunk, holds_layer, make_chunk
 from doorsmith.presentation.scene.tile_catalogue import TileCatalogue
 from doorsmith.presentation.view import View
 
@@ -84,20 +85,21 @@ class TileLayout:
                 placed.append(PlacedChunk(chunk, target, Rect(0, 0, across.source_length, down.source_length)))
         return ChunkList(placed, view.smooth, None if upcoming is None or upcoming.is_empty else upcoming)
 
-    def invalidate(self, changed: PixelRect, walls: bool = True) -> PixelRect:
+    def invalidate(self, changed: PixelRect, layer: Layer | None = None) -> PixelRect:
         """Forget the chunks of cells that changed. Gives the part that may now look different. Both in scene pixels.
 
-        `walls` says whether walls may have changed, which the greybox also shows in the cells beside them.
+        With a `layer`, no other has changed. Nor have the walls, which the greybox also shows in the cells beside them.
         """
         self.revision += 1
         dimensions = self.tilemap.dimensions
         overhangs = (
-            self.catalogue.overhang(grid.tilesets, dimensions.grid(layer)) * max(dimensions.grid(layer))
-            for layer, grid in self.tilemap.layers
+            self.catalogue.overhang(grid.tilesets, dimensions.grid(each)) * max(dimensions.grid(each))
+            for each, grid in self.tilemap.layers
         )
-        stale = changed.expanded(max([dimensions.tile_size * walls, *overhangs]))
+        stale = changed.expanded(max([0 if layer else dimensions.tile_size, *overhangs]))
         for key in [key for key in self._chunks if stale.intersects(key.region)]:
-            del self._chunks[key]
+            if layer is None or holds_layer(key.layers, layer):
+                del self._chunks[key]
         return stale
 
     def _look_ahead(

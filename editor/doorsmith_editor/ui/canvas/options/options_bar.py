@@ -44,7 +44,7 @@ class ToolOptionsBar(QWidget):
         self._add_paint_groups()
         self._add_scatter_groups()
         toolbox.changed.connect(self._refresh)
-        session.edit_finished.connect(self._refresh)
+        session.models_edited.connect(self._refresh)
 
     def add_group(self, shown: Callable[[ToolState], bool], *widgets: QWidget) -> None:
         group = QWidget()

@@ -1,6 +1,8 @@
 """The grid, walls, spawn zones, places and door labels. The painter works in scene pixels."""
 
 import math
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QLine, QLineF, QPoint, QPointF, QRect, QRectF, QSize, Qt
@@ -36,14 +38,15 @@ def draw_grid(painter: QPainter, view: View, canvas_scene: CanvasScene, layer: L
     """Draw a layer's grid. Unlike the other overlays, this works in device pixels."""
     if min(canvas_scene.grid(layer)[0]) * zoom < 10:
         return
-    left, top, right, bottom = view.visible()
-    area = canvas_scene.cells_in(QRectF(left, top, right - left, bottom - top), layer)
-    box = canvas_scene.pixels(area, layer)
     width, height = canvas_scene.grid(layer)[0]
-    xs = [view.x + view.pixels(box.left() + index * width) for index in range(area.size[0] + 1)]
-    ys = [view.y + view.pixels(box.top() + index * height) for index in range(area.size[1] + 1)]
     painter.setPen(QPen(QColor(0, 0, 0, 36), 0))
     for part in view.stale or [view.area]:
+        left, top, right, bottom = replace(view, area=part.expanded(1)).visible()
+        box = canvas_scene.pixels(canvas_scene.cells_in(QRectF(left, top, right - left, bottom - top), layer), layer)
+        if box.isEmpty():
+            continue
+        xs = [view.x + view.pixels(x) for x in range(int(box.left()), int(box.right()) + 1, width)]
+        ys = [view.y + view.pixels(y) for y in range(int(box.top()), int(box.bottom()) + 1, height)]
         left, top = max(part.x, xs[0]), max(part.y, ys[0])
         right, bottom = min(part.right - 1, xs[-1]), min(part.bottom - 1, ys[-1])
         if left <= right and top <= bottom:
@@ -87,7 +90,7 @@ def draw_landmarks(
     visible: QRectF,
     zoom: float,
     tool_state: ToolState,
-    handles: list[QRectF],
+    handles: Callable[[], list[QRectF]],
     tag_layer: TagLayer,
 ) -> None:
     """Draw places, the player's spawn, doors' marks and links, and their tags, which keep off `handles`."""
@@ -135,7 +138,7 @@ def draw_landmarks(
         tags.append(Tag(f"{zone.id} × {zone.count}", GENERATED_COLOUR, first, "north"))
     viewport = to_widget.mapRect(visible)
     tags = [tag for tag in tags if unit >= _SMALLEST_LABELLED_TILE and to_widget.mapRect(near).intersects(tag.beside)]
-    obstacles = [*_entity_boxes(canvas_scene, near), *ghosts, *handles] if tags else []
+    obstacles = [*_entity_boxes(canvas_scene, near), *ghosts, *handles()] if tags else []
     tag_layer.draw(painter, tags, [*map(to_widget.mapRect, obstacles)], viewport)
     painter.restore()
 

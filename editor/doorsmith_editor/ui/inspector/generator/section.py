@@ -69,6 +69,7 @@ class _WorldPreview(QWidget):
         self._image = QImage()
         self._drawn = tuple[object, ...]()
         self.setFixedHeight(_PREVIEW_HEIGHT)
+        session.edit_finished.connect(self.update)  # the form is not refreshed after a stroke
 
     def paintEvent(self, event: QPaintEvent) -> None:
         session = self._session
