@@ -231,6 +231,7 @@ def test_an_ldtk_warp_arrives_on_its_target_in_another_level(linked, cli):
     for flags in ((), ("--role", "WarpTarget=door")):
         linked.bring(ldtk_files.write(linked.maps, [things], [a, b], {"entities": kinds}, worldLayout="Free"), *flags)
         assert linked.play("use warp") == ("b", (2, 1))
+        assert linked.doors("A")["warp"].on == "touch"  # the swatch that stands for it is no picture of a door
         assert linked.problems() == ["no-way-back"]
     assert list(linked.doors("A")) == ["warp"]
     assert read_project(linked.game).find_scene("A").entity("lever").components.props == {"to": "warptarget"}
@@ -243,3 +244,29 @@ def test_maps_that_name_their_neighbours_are_joined_at_those_edges(linked):
     assert "not among the maps: castle of field" in linked.bring()
     assert linked.play("use edge_to_wood; use edge_to_cave")[0] == "cave"
     assert {door.to: door.edge for door in linked.doors("wood").values()} == {"field": "west", "cave": "south"}
+
+
+@pytest.mark.parametrize(
+    "values", [{"requiresInput": True}, {"needs_key_press": "yes"}, {"requiresAction": True}, {"key": "up"}]
+)
+def test_a_door_that_needs_a_key_press_is_used_and_not_locked(linked, values):
+    linked.map("a", PLAYER, thing("out", "portal", 6, 2, map="b", **values))
+    linked.map("b")
+    linked.bring()
+    door = linked.doors("a")["out"]
+    assert (door.on, door.needs, linked.play("use out")[0]) == ("use", None, "b")
+
+
+def test_a_doors_own_id_is_not_taken_for_its_arrival(linked):
+    for name, other in ("ab", "ba"):
+        west = thing("one", "door", 1, 4, goto=other, doorId="west", toDoorId="east")
+        linked.map(name, west, thing("two", "door", 10, 4, goto=other, doorId="east", toDoorId="west"))
+    assert "goto={map}; toDoorId={at}" in linked.bring()
+    assert linked.doors("a")["one"].at == "two"
+
+
+def test_pixels_at_the_players_feet_arrive_on_the_ground(linked):
+    linked.map("a", PLAYER, thing("out", "exit", 6, 6, room="b", spawn="48,112"), walls=FLOOR)
+    linked.map("b", walls=FLOOR)
+    linked.bring()
+    assert arrival(linked.project, linked.doors("a")["out"]) == (3, 6)

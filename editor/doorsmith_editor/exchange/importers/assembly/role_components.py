@@ -16,14 +16,13 @@ from doorsmith_editor.exchange.importers.common.builder import ImportBuilder
 from doorsmith_editor.exchange.importers.common.roles import words_of
 from doorsmith_editor.exchange.importers.common.source import Reference, SourceLevel, SourceObject
 from doorsmith_editor.exchange.importers.links.finder import Link
+from doorsmith_editor.exchange.importers.links.vocabulary import CONTROLS, PRESSING
 from doorsmith_editor.project.document.naming import slug
 
 _LOCK_WORDS = {"lock", "locked", "key", "needs", "requires", "required"}
 _LOCK_DETAIL_WORDS = {"text", "message", "sound", "image", "sprite", "colour", "color"}
 _ITEM_WORDS = {"item", "type", "kind", "key", "gives"}
 _COUNT_WORDS = {"count", "amount", "quantity"}
-_CONTROLS = {"up", "down", "enter", "return", "space", "e", "use", "interact", "action"}
-"""A "key" with one of these values is on the keyboard."""
 
 
 def item_id(name: str) -> str:
@@ -82,7 +81,7 @@ def _split_words(name: str) -> str:
 def key_name(obj: SourceObject, level: SourceLevel, id_table: IdTable) -> str | None:
     for name, value in obj.values.items():
         if value and _is_lock(name):
-            if isinstance(value, str) and value.lower() in ("false", "no", "none", "0", *_CONTROLS):
+            if isinstance(value, str) and value.lower() in ("false", "no", "none", "0", *CONTROLS):
                 continue
             if isinstance(value, str) and value.lower() not in ("true", "yes"):
                 return value
@@ -94,7 +93,10 @@ def key_name(obj: SourceObject, level: SourceLevel, id_table: IdTable) -> str | 
 
 
 def _is_lock(name: str) -> bool:
-    return not _LOCK_WORDS.isdisjoint(words := words_of(name)) and _LOCK_DETAIL_WORDS.isdisjoint(words)
+    """Not one such as "requiresInput", which is about the keyboard."""
+    words = set(words_of(name))
+    is_about_keys = words & (PRESSING | CONTROLS | {"activate"}) and words.isdisjoint({"item", "lock", "locked"})
+    return bool(words & _LOCK_WORDS) and words.isdisjoint(_LOCK_DETAIL_WORDS) and not is_about_keys
 
 
 def _texts(obj: SourceObject, words: set[str]) -> Iterator[str]:

@@ -69,6 +69,16 @@ def picture_outline(picture: Image.Image) -> Polygon | None:
     return outline if is_part and drawn.sum() >= _FILLED * area and not polygons.fault(outline) else None
 
 
+def ground_outline(picture: Image.Image) -> Polygon | None:
+    """For art that is known to be a slope, however ragged: what lies under the line between the tops of its sides."""
+    drawn = np.asarray(picture.getchannel("A")) > 24
+    height, width = drawn.shape
+    # Tufts of grass are a pixel or two high, and the slopes of neighbouring tiles have to meet.
+    left, right = (height - round(4 * int(side.sum()) / height) * height / 4 for side in (drawn[:, 0], drawn[:, -1]))
+    corners = tuple(dict.fromkeys([(0, left), (width, right), (width, height), (0, height)]))
+    return corners if left != right and drawn[-1].sum() > drawn[0].sum() else None
+
+
 def _convex_hull(points: list[Corner]) -> list[Corner]:
     hull: list[Corner] = []
     for ordered in (sorted(set(points)), sorted(set(points), reverse=True)):

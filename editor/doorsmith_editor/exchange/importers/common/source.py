@@ -178,6 +178,8 @@ class SourceObject:
     layer: str = ""
     """The name of the layer that it is on."""
     exported: ExportedEntity | None = None
+    has_swatch: bool = False
+    """Whether its sprite is a plain shape in its colour, since the source gives it no picture."""
 
 
 @dataclass(eq=False)

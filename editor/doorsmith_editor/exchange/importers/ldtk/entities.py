@@ -64,6 +64,7 @@ def convert_entities(
         definition = definitions.get(entity.identifier)
         pos, size = box_of(entity, layer, project.defs, tile_size)
         sprite = _sprite(entity, definition, size, sheets, tile_size) if definition else None
+        has_picture = bool(sprite)
         if definition and not sprite and roles[name] in _SHOWN_ROLES and not _is_region(definition):
             sprite = Sprite(image=sheets.swatch(definition), size=size)
         sprite = sprite and _on_layer(sprite, layer, layers.get(layer.layer_def_uid))
@@ -73,6 +74,7 @@ def convert_entities(
         # Before 1.0, entities had no ids.
         source_id = entity.iid if entity.iid and entity.iid not in objects else f"#{number}"
         objects[source_id] = SourceObject(source_id, name if definition else "", pos, size, "", sprite, values)
+        objects[source_id].has_swatch = bool(sprite) and not has_picture
     made = list(objects.values())
     keep_draw_order(made, range(len(made)))
     return made

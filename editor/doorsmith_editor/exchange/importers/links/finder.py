@@ -166,7 +166,7 @@ class LinkFinder:
                 continue
             if numbers and link.unit:
                 if self._walkable(target).contains(*(point := point_in(target, numbers, link.unit))):
-                    link.arrival = point
+                    link.arrival = _off_the_floor(point, self._walkable(target)) if "pixels" in link.unit else point
                     continue
                 link.fault = f"{numbers[0]:g}, {numbers[1]:g} is outside {target.name}"
             elif at:
@@ -206,6 +206,12 @@ class LinkFinder:
         if marked_start(target, self._roles):
             return None
         return min((each.obj for each in doors_back), key=lambda obj: _misalignment(link, obj, target), default=None)
+
+
+def _off_the_floor(point: Vector, cells: WalkableCells) -> Vector:
+    """Pixels may give where the player's feet are, which is the top of the ground."""
+    above = point[0], math.floor(point[1]) - 0.5
+    return above if point[1] % 1 in (0, 0.5) and not cells.is_open(*point) and cells.is_open(*above) else point
 
 
 def _misalignment(link: Link, door: SourceObject, target: SourceLevel) -> float:

@@ -210,7 +210,8 @@ class RuleGuesser:
                 checked += 1
                 hits += any(x is not each.obj for x in (anchors.fitting if is_worded else anchors.named)(value))
         if hits and 2 * hits >= checked:
-            return 1 + hits / checked + is_worded
+            # Beside "toDoorId", "doorId" is the door's own name, though both name doors of the other map.
+            return 1 + hits / checked + is_worded + says(key, words.DESTINATION | {"to", "target", "next"}) / 4
         return 0.5 if is_worded and names else 0
 
 

@@ -5,22 +5,12 @@ from collections.abc import Sequence
 
 from doorsmith_editor.exchange.importers.common.link_rules import LinkTrigger
 from doorsmith_editor.exchange.importers.links.inference import Candidate
-from doorsmith_editor.exchange.importers.links.vocabulary import NOT_A_LINK, says
+from doorsmith_editor.exchange.importers.links.vocabulary import CONTROLS, NOT_A_LINK, PRESSING, says
 
 _AT_A_TOUCH = {"instant", "auto", "automatic", "touch", "immediate", "walk", "collide", "overlap", "contact", "step"}
-_BY_A_KEY = {
-    "button",
-    "interact",
-    "interactive",
-    "interactable",
-    "interaction",
-    "press",
-    "pressed",
-    "manual",
-    "keypress",
-}
-_USED = _BY_A_KEY | {"use", "action", "activate", "prompt"}
+_USED = PRESSING | {"use", "action", "activate", "prompt"}
 _SETTINGS = {"trigger", "triggered", "on", "activation", "mode", "when", "cond", "condition", "event", "type"}
+_NEEDING = {"key", "requires", "required", "needs"}
 _NO = {"false", "0", "no", "off"}
 _YES = {"true", "1", "yes", "on"}
 
@@ -40,11 +30,13 @@ def _stated(door: Candidate) -> LinkTrigger | None:
         is_yes, is_no = value.lower() in _YES, value.lower() in _NO
         if says(key, _AT_A_TOUCH) and (is_yes or is_no):
             return "touch" if is_yes else "use"
-        if says(key, _USED if is_yes or is_no else _BY_A_KEY) and not says(key, NOT_A_LINK - {"key", "requires"}):
+        if says(key, _USED if is_yes or is_no else PRESSING) and not says(key, NOT_A_LINK - _NEEDING):
             return "touch" if is_no else "use"
+        if says(key, _NEEDING) and (value.lower() in CONTROLS or (is_yes and says(key, CONTROLS))):
+            return "use"
         if says(key, _SETTINGS):
             is_one_word = re.fullmatch(r"\w+", value)
-            if says(value, _USED if is_one_word else _BY_A_KEY):
+            if says(value, _USED if is_one_word else PRESSING):
                 return "use"
             if is_one_word and says(value, _AT_A_TOUCH | {"enter"}):
                 return "touch"
@@ -53,7 +45,7 @@ def _stated(door: Candidate) -> LinkTrigger | None:
 
 def _by_its_look(door: Candidate, from_the_side: bool) -> LinkTrigger:
     obj = door.obj
-    if (obj.sprite and obj.sprite.image) or says(obj.kind, _BY_A_KEY):
+    if (obj.sprite and obj.sprite.image and not obj.has_swatch) or says(obj.kind, PRESSING):
         return "use"
     # From the side, the player has to walk past a door in the back wall to get anywhere.
     height, width = door.level.scene.walls.shape

@@ -27,6 +27,10 @@ NOT_A_LINK = _words(
 NOT_A_POINT = _words("offset scale speed size camera dir direction facing velocity vel parallax scroll from source src")
 NOT_A_WAY = _words("switch lever button trigger triggers opener opened opens plate")
 """A door that refers to one of these does not lead there."""
+PRESSING = _words("button interact interactive interactable interaction press pressed manual keypress input confirm")
+"""A door with such a property needs a key on the keyboard, and none in the player's pocket."""
+CONTROLS = _words("up down enter return space e use interact action")
+"""A "key" with one of these values is on the keyboard."""
 NEVER_DOORS = _words("sign signpost label text npc spawn spawner spawnpoint start player enemy monster arrival")
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -12,9 +13,12 @@ from doorsmith.core.problems import InputError
 from doorsmith_editor.exchange.importers.common.collision_names import (
     meaning_of_name,
     meaning_of_properties,
+    meaning_of_tile,
     names_markers,
 )
+from doorsmith_editor.exchange.importers.common.roles import words_of
 from doorsmith_editor.exchange.importers.common.source import ImportQuestion, MarkerTile, Meaning
+from doorsmith_editor.exchange.importers.common.tile_sides import stated_sides
 from doorsmith_editor.exchange.importers.tiled.geometry import is_plain_shape
 from doorsmith_editor.exchange.importers.tiled.parse.document import GID_BITS, MapLayer, TiledMap, TiledTileset
 from doorsmith_editor.exchange.importers.tiled.parse.pictures import TilePictures
@@ -23,6 +27,7 @@ from doorsmith_editor.exchange.importers.tiled.tile_collision import guess_meani
 TileId = tuple[TiledTileset, int]
 _MOST_MARKERS = 256
 _MOST_DETAILED_MARKERS = 4
+_GROUND_NAMES = ({"ground"}, {"terrain"}, {"floor"}, {"blocks"})
 
 
 def is_collision(layer: MapLayer, choices: Mapping[str, bool]) -> bool:
@@ -35,7 +40,27 @@ def is_markers(layer: MapLayer, choices: Mapping[str, bool]) -> bool:
 
 def layer_meaning(layer: MapLayer) -> Meaning:
     """What the tiles and shapes of a collision layer do, unless they say otherwise."""
-    return _stated_meaning(layer) or meaning_of_name(layer.name, of_shapes=True) or "block"
+    if stated := _stated_meaning(layer):
+        return stated
+    # People call a layer "Platforms" that holds all of a level's ground.
+    return (not _is_thick(layer) and meaning_of_name(layer.name, of_shapes=True)) or "block"
+
+
+def _is_thick(layer: MapLayer) -> bool:
+    """Whether many of its tiles stand on another."""
+    filled = [chunk.gids != 0 for chunk in layer.chunks]
+    return 5 * sum(int((each[1:] & each[:-1]).sum()) for each in filled) > sum(int(each.sum()) for each in filled)
+
+
+def _is_likely_ground(layer: MapLayer) -> bool:
+    """Whether it is named as walls are and leaves room to walk, or is named as ground is and lies under a sky."""
+    filled = [chunk.gids != 0 for chunk in layer.chunks]
+    if not 0 < 3 * sum(int(each.sum()) for each in filled) < 2 * sum(each.size for each in filled):
+        return False
+    if meaning_of_name(layer.name, of_shapes=True):
+        return True
+    is_under_sky = len(filled) == 1 and filled[0][0].mean() < 0.3 and filled[0][-2:].any(axis=0).mean() > 0.6
+    return bool(is_under_sky) and set(words_of(layer.name)) - {"layer", "tiles"} in _GROUND_NAMES
 
 
 def _stated_meaning(layer: MapLayer) -> Meaning | None:
@@ -76,7 +101,8 @@ class CollisionLayers:
         self._layers = [(source, layer) for source in maps for layer in source.layers]
         self._used: dict[MapLayer, list[TileId]] = {}
 
-    def questions(self) -> list[ImportQuestion]:
+    def questions(self, has_other_walls: bool) -> list[ImportQuestion]:
+        """Where nothing at all is marked as collision, layers such as "Walls" are taken for it."""
         by_name: dict[str, list[tuple[TiledMap, MapLayer]]] = defaultdict(list)
         for source, layer in self._layers:
             if layer.name and (layer.kind == "tiles" or any(map(is_plain_shape, layer.objects))):
@@ -91,14 +117,20 @@ class CollisionLayers:
                 heading = "Collision layers that the game does not draw"
                 guess = by_tileset or (blocks and self._look_like_markers(name, tile_layers))
                 markers.append(ImportQuestion(f"markers/{name}", heading, name, guess))
+        if not (has_other_walls or any(each.default for each in walls) or self._has_solid_tiles()):
+            likely = {name for name, layers in by_name.items() if all(_is_likely_ground(x) for _, x in layers)}
+            walls = [replace(each, default=each.label in likely) for each in walls]
         return walls + markers
 
     def marker_tiles(self, choices: Mapping[str, bool]) -> list[MarkerTile]:
         found: dict[TileId, MarkerTile] = {}
         for source, layer in self._layers:
-            for tileset, tile_id in self.tiles_of(source, layer) if is_collision(layer, choices) else ():
+            if not is_collision(layer, choices):
+                continue
+            meaning = layer_meaning(layer)
+            for tileset, tile_id in self.tiles_of(source, layer):
                 if (tileset, tile_id) not in found and (picture := self._picture((tileset, tile_id))):
-                    guess = guess_meaning(tileset, tile_id, picture, layer_meaning(layer))
+                    guess = guess_meaning(tileset, tile_id, picture, meaning)
                     found[tileset, tile_id] = MarkerTile(marker_key(tileset, tile_id), picture, guess)
         ordered = sorted(found, key=lambda tile: (tile[0].name, tile[1]))
         return list({found[tile].key: found[tile] for tile in ordered}.values())
@@ -114,6 +146,13 @@ class CollisionLayers:
             gids = {gid & GID_BITS for chunk in layer.chunks for gid in np.unique(chunk.gids).tolist()}
             self._used[layer] = [found for gid in sorted(gids) if (found := source.gid_table.find(gid))]
         return self._used[layer]
+
+    def _has_solid_tiles(self) -> bool:
+        tilesets = {each for source, _ in self._layers for each in source.gid_table.tilesets.values()}
+        tiles = (tile for each in tilesets for tile in each.tiles.values())
+        return any(
+            x.shapes or meaning_of_tile(x.kind, x.properties) == "block" or stated_sides(x.properties) for x in tiles
+        )
 
     def _picture(self, tile: TileId) -> Image.Image | None:
         with suppress(InputError):  # it is reported when its map is converted, and the other maps still come in

@@ -62,9 +62,10 @@ class CollisionObjects:
         found = one.gid_table.find(one.gid)
         if not found or layer.parallax != (1, 1):
             return
-        collision = own_collision(found[0].tiles.get(found[1]))
         stated = self._meaning(one, layer)
-        if not (collision or stated) or not (picture := self._pictures.tile(*found)):
+        if not (stated or found[1] in found[0].tiles) or not (picture := self._pictures.tile(*found)):
+            return
+        if not ((collision := own_collision(*found, picture)) or stated):
             return
         # A coin's or the hero's shape is where it is touched, and no wall.
         if self._options.roles.get(kind_of(one), "none") not in ("none", *ROLE_MEANINGS) or start_rank(one.name, ""):

@@ -124,8 +124,9 @@ class MapConverter:
 
     def _is_plain_walls(self, source: TiledMap, layer: MapLayer) -> bool:
         """Whether each of its tiles blocks just its own cell of the scene."""
+        meaning = layer_meaning(layer)
         return not is_off_grid(source, layer) and all(
-            set(self._sheets.marker_collision(tile, layer_meaning(layer))) <= {"block"}
+            set(self._sheets.marker_collision(tile, meaning)) <= {"block"}
             and (not (picture := self._sheets.pictures.tile(*tile)) or picture.size == source.tile_size)
             for tile in self._collision.tiles_of(source, layer)
         )

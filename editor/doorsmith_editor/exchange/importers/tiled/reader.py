@@ -59,7 +59,8 @@ class TiledReader:
                 if any(kind_of(other) == kind_of(one) and back == {own_id} for other, back in others):
                     paired.add(kind_of(one))
         kinds = [ObjectType(name, len(own), _role(name, own, name in paired)) for name, own in objects.items() if name]
-        return ImportOffer(kinds, self._collision.questions(), markers=self._collision.marker_tiles)
+        questions = self._collision.questions(bool(self._exported) or any(each.role == "wall" for each in kinds))
+        return ImportOffer(kinds, questions, markers=self._collision.marker_tiles)
 
     @cached_property
     def _collision(self) -> CollisionLayers:

@@ -24,7 +24,7 @@ from doorsmith_editor.exchange.importers.tiled.parse.document import (
     Tint,
 )
 from doorsmith_editor.exchange.importers.tiled.parse.pictures import TilePictures
-from doorsmith_editor.exchange.importers.tiled.tile_collision import marker_collision, own_collision
+from doorsmith_editor.exchange.importers.tiled.tile_collision import approximation, marker_collision, own_collision
 from doorsmith_editor.project.document.naming import slug
 
 _MAX_SHAPES = 64
@@ -157,9 +157,13 @@ class TiledTilesetConverter:
         for tile_id in sorted(marked | source.tiles.keys() & sheet.positions.keys()):
             tile = source.tiles.get(tile_id)
             is_marked = markers and tile_id in marked
-            collision = (
-                self.marker_collision((source, tile_id), markers or "block") if is_marked else own_collision(tile)
-            )
+            if is_marked:
+                collision = self.marker_collision((source, tile_id), markers or "block")
+            else:
+                picture = self.pictures.tile(source, tile_id)
+                collision = own_collision(source, tile_id, picture) if picture else {}
+            if tile and (note := approximation(tile, collision)):
+                self._builder.note(note, repr(source.name))
             fields = self._collision_fields((source, tile_id), sheet, collision)
             fields |= self._special_fields(source, sheet, tile) if tile else {}
             if tile and not is_marked and is_exported_tileset(source):
