@@ -96,3 +96,11 @@ def test_with_nothing_marked_the_layer_that_looks_like_the_ground_blocks(linked,
 @pytest.mark.parametrize(("name", "rows"), [("Ground", ["1" * 10] * 6), ("Ground", ["11111....."] * 6), ("Sky", HILL)])
 def test_a_floor_or_a_backdrop_is_not_taken_for_walls(linked, name, rows):
     assert "Nothing blocks" in bring(linked, rows, {}, layer=name)
+
+
+@pytest.mark.parametrize(("points", "reached"), [("64,0 64,128", 1), ("0,64 192,64", 1), ("64,0 64,112", 2)])
+def test_thin_walls_count_in_how_many_scenes_can_be_reached(linked, points, reached):
+    fence = f'type="collision"><polyline points="{points}"/></object>'
+    linked.map("a", thing("player", "", 1, 1, None), thing("out", "door", 9, 6, map="b"), fence)
+    linked.map("b")
+    assert f"{reached} of 2 scenes can be reached" in linked.bring()
