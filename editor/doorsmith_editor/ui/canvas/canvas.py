@@ -87,7 +87,7 @@ class Canvas(Viewport):
         self.decorate: Callable[[Canvas, QPainter], None] = lambda canvas, painter: None
         """A hook that draws over the scene, in scene pixels."""
         self.underlay: Callable[[Canvas, QPainter], None] = lambda canvas, painter: None
-        """The same, beneath the labels."""
+        """The same, over the walls and beneath the labels."""
         self._session = session
         self._toolbox = toolbox
         self._tool = self._new_tool()
@@ -180,7 +180,6 @@ class Canvas(Viewport):
             painter.translate(view.x, view.y)
             painter.scale(view.scale, view.scale)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-            self.underlay(self, painter)
             self._draw_overlays(painter)
             self.decorate(self, painter)
             self._draw_selection_and_tool(painter)
@@ -371,7 +370,8 @@ class Canvas(Viewport):
         tool_state = self._toolbox.state
         visible = self.visible()
         if tool_state.on_walls or tool_state.show_walls:
-            scene_overlays.draw_walls(painter, canvas_scene, visible)
+            scene_overlays.draw_walls(painter, canvas_scene, visible, in_grey=tool_state.show_reach)
+        self.underlay(self, painter)
         draw_shapes(painter, canvas_scene, visible, tool_state)
         if tool_state.paint == "terrain":
             draw_values_without_art(painter, canvas_scene, visible)

@@ -139,8 +139,10 @@ class TransportBar(QFrame):
         stretch, step = history.locate(max(0, position - 1))
         if position and step < len(stretch.trail):
             point = stretch.trail[step]
-            entry = stretch.run.context.build.entry(point.scene)
-            text = f"Tick {point.tick} · {entry.name if entry else point.scene}"
+            # A scene is swapped in between steps, so the run may be in another than its last step was.
+            scene = (position == history.position and stretch.run.context.scene_id) or point.scene
+            entry = stretch.run.context.build.entry(scene)
+            text = f"Tick {point.tick} · {entry.name if entry else scene}"
         self.position_label.setText(
             self.position_label.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.position_label.width())
         )

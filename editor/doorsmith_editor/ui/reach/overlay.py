@@ -1,6 +1,6 @@
 """Keeping the reach of the open scene up to date, and drawing it."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from doorsmith.core.incremental import IncrementalTask
@@ -9,6 +9,7 @@ from doorsmith.model.components.abilities import Abilities
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.navigation.routes import no_pause
 from doorsmith_editor.solver.reach.scene_reach import MOST_CELLS, SceneReach
+from doorsmith_editor.solver.reachability.side_view.footholds import Foothold
 from doorsmith_editor.solver.report.verdict import Stage
 from doorsmith_editor.ui.canvas.canvas import Canvas
 from doorsmith_editor.ui.reach import drawing
@@ -33,6 +34,7 @@ class ReachOverlay(QObject):
         self.busy = False
         self._session = session
         self._inputs: object = None
+        self._pointed: tuple[Foothold | None, bool] = None, False
         self._task = TimeSlicedTask(self, session.document.history, self._work_out, self._finish)
         session.edit_finished.connect(self._restart)
         session.verdict_changed.connect(self._restart_if_changed)
@@ -63,6 +65,7 @@ class ReachOverlay(QObject):
             self.canvas, self.reach = canvas, None
             if canvas:
                 canvas.underlay = self._draw
+                canvas.status_changed.connect(self._follow_pointer, Qt.ConnectionType.UniqueConnection)
             self._restart()
 
     def choose(self, abilities: frozenset[str] | None) -> None:
@@ -123,6 +126,19 @@ class ReachOverlay(QObject):
         is_first = scene in self._session.project.registered()[:1]
         return list(dict.fromkeys([None, *names] if is_first or not names else names))
 
+    def _pointed_ledge(self) -> Foothold | None:
+        if not (self.canvas and self.canvas.pointer and self.reach and self.reach.ledges):
+            return None
+        point = self.canvas.pointer.point / self.canvas.canvas_scene.dimensions.tile_size
+        return self.reach.ledges.ledge_at((point.x(), point.y()))
+
+    def _follow_pointer(self) -> None:
+        """Under a brush the canvas repaints only the brush's cells, which would leave pieces of the last jump."""
+        pointed = self._pointed_ledge(), self._session.document.history.in_step
+        if self.canvas and pointed != self._pointed and (pointed[0] or self._pointed[0]):
+            self.canvas.update()
+        self._pointed = pointed
+
     def _draw(self, canvas: Canvas, painter: QPainter) -> None:
         if canvas is not self.canvas or self.reach is None:
             return
@@ -130,8 +146,7 @@ class ReachOverlay(QObject):
         if self.reach.floor is not None:
             drawing.draw_floor(painter, self.reach.floor, side)
         elif ledges := self.reach.ledges:
-            point = canvas.pointer.point / side if canvas.pointer else None
-            pointed = ledges.ledge_at((point.x(), point.y())) if point else None
+            pointed = self._pointed_ledge()
             drawing.draw_ledges(painter, ledges, side, pointed)
             if pointed and not self._session.document.history.in_step:
                 drawing.draw_way(painter, ledges, side, pointed, ledges.way_to(pointed, no_pause))

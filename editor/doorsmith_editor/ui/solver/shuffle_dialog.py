@@ -29,6 +29,7 @@ class ShuffleDialog(FolderDialog):
         self.shuffled: Shuffled | None = None
         self._project = project
         self._seed = named(QSpinBox(minimum=0, maximum=_MOST_SEED), "Seed")
+        self._seed.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._seed.setMinimumWidth(140)
         self._seed.valueChanged.connect(self._follow_seed)
         self._seed.setValue(1 + secrets.randbelow(_MOST_SUGGESTED_SEED))

@@ -18,6 +18,7 @@ _CARDS = {
     "new": ("New project", "One scene, with starter art to paint with", "plus-box-outline"),
     "open": ("Open a project", "A folder with a game.json in it", "folder-open-outline"),
     "import": ("Import from Tiled or LDtk", "Start from a map or a world that you have", "import"),
+    "import_folder": ("Import a folder of maps", "Bring a whole game, doors and all", "folder-download-outline"),
 }
 
 

@@ -81,3 +81,13 @@ def test_the_file_menu_imports_a_folder_and_one_undo_takes_it_back(keep, maps):
     keep.wait(lambda: QApplication.activeWindow() is keep.window and keep.window.menus.actions["undo"].isEnabled())
     keep.keys("Ctrl+Z")
     assert (len(keep.project.scenes), keep.workspace.session.document.modified) == (2, False)
+
+
+def test_the_welcome_page_imports_a_folder_as_a_new_project(editor, maps, tmp_path):
+    def create(dialog):
+        dialog.folder_field.setText(str(tmp_path / "made"))
+        editor.confirm(dialog)
+
+    card = editor.window.welcome.cards["import_folder"]
+    editor.answering(lambda: editor.click(editor.at(card)), editor.enter_path(maps.maps), editor.confirm, create)
+    editor.wait(lambda: editor.window.workspace and len(editor.project.scenes) == 3)

@@ -65,7 +65,26 @@ def test_it_follows_a_stroke_and_its_undoing(editor, bar):
     editor.click(editor.cell(10, 5))
     assert tints(editor, bar, HOLE, TOWER) == ["green", "green"]
     editor.keys("Ctrl+Z", "Ctrl+Z")
-    assert tints(editor, bar, HOLE, TOWER) == ["red", None]
+    assert tints(editor, bar, HOLE, TOWER, (2, 10)) == ["red", None, None]  # the last is a wall, and no trap
+
+
+def test_under_a_brush_the_jump_is_wiped_when_the_pointer_leaves_its_ledge(editor, bar):
+    def on_screen():
+        return editor.window.screen().grabWindow(editor.window.winId()).toImage().copy(area)
+
+    def point_at(*cell):
+        QTest.mouseMove(editor.window.windowHandle(), editor.cell(*cell))
+        QTest.qWait(30)
+
+    editor.keys("W")
+    tints(editor, bar)
+    area = QRect(editor.cell(0, 3), editor.cell(7, 8))
+    point_at(9, 4)
+    clean = on_screen()
+    point_at(9, 7)
+    assert on_screen() != clean
+    point_at(9, 4)
+    assert on_screen() == clean
 
 
 def test_pointing_at_a_ledge_draws_a_jump_whose_slack_is_what_real_play_allows(editor, game):

@@ -9,6 +9,7 @@ from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.refactor.rename import rename
 from doorsmith_editor.project.refactor.usages import Symbol
 from doorsmith_editor.project.storage.new_project import create_project
+from doorsmith_editor.ui.play.transport_bar import TransportBar
 from doorsmith_editor.ui.solver.intent_dialog import IntentDialog
 from doorsmith_editor.ui.solver.legend import StageLegend
 from support.games import thing
@@ -60,6 +61,7 @@ def test_show_me_walks_into_the_trap(editor, game):
     editor.click(editor.at(button))
     editor.wait(lambda: editor.run.context.scene_id == "vault")
     assert editor.run.game.count("key") == 0
+    editor.wait(lambda: editor.window.findChild(TransportBar).position_label.text().endswith("Vault"))
 
 
 def test_a_game_with_a_very_large_scene_is_solved_only_on_request(editor, game):

@@ -28,6 +28,7 @@ from doorsmith_editor.ui.style.icon_font import draw_glyph, glyph
 
 _WALL = 0x8C852C2C
 _SOLID_TILE = 0x64623A10  # premultiplied red and orange
+_GREYS = 0x8C787C8C, 0x64565964
 GENERATED_COLOUR = "#f0a8ff"
 _MOST_AVOIDED = 120
 _MAX_CELLS = 250_000
@@ -54,8 +55,8 @@ def draw_grid(painter: QPainter, view: View, canvas_scene: CanvasScene, layer: L
             painter.drawLines([QLine(left, y, right, y) for y in ys if top <= y <= bottom])
 
 
-def draw_walls(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF) -> None:
-    """Tint painted walls red, and solid tiles orange."""
+def draw_walls(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF, in_grey: bool) -> None:
+    """Tint painted walls red and solid tiles orange, or both grey where those colours have another meaning."""
     area = canvas_scene.cells_in(visible, None)
     terrain = canvas_scene.tiles.tilemap
     walls = terrain.walls[area.slices]
@@ -63,7 +64,8 @@ def draw_walls(painter: QPainter, canvas_scene: CanvasScene, visible: QRectF) ->
         return
     stride = math.ceil(math.sqrt(walls.size / _MAX_CELLS))
     blocked = terrain.blocked(canvas_scene.session.art_cache.tile_catalogue.tilesets, area) if stride == 1 else walls
-    colours = np.where(walls[::stride, ::stride], _WALL, np.where(blocked[::stride, ::stride], _SOLID_TILE, 0))
+    wall, solid_tile = _GREYS if in_grey else (_WALL, _SOLID_TILE)
+    colours = np.where(walls[::stride, ::stride], wall, np.where(blocked[::stride, ::stride], solid_tile, 0))
     painter.drawImage(canvas_scene.pixels(area), image_of(colours.astype(np.uint32)))
 
 

@@ -143,6 +143,7 @@ class AnimationMode(TilesetMode):
         self._note = label("", "dim", wrap=True)
         self.preview = _AnimationPreview(self)
         self._time = named(QSpinBox(minimum=1, maximum=60_000, value=150, suffix=" ms"), "frame time")
+        self._time.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._time.setKeyboardTracking(False)
         self._time.valueChanged.connect(self._set_frame_time)
         self._loops = named(QCheckBox("Loops"), "animation loops")
