@@ -36,6 +36,7 @@ def mechanics(tmp_path):
         ("input-1", "8ef6edec784233fa"),
         ("imports-1", "cfbf63d722b59379"),
         ("import-1", "85bbbc8fbae49306"),
+        ("names-1", "f2c4da1645e36610"),
         ("mechanics-1", "ee744383f888de99"),
     ],
 )
@@ -46,7 +47,7 @@ def test_nobody_has_changed_them(folder, expected):
     assert digest.hexdigest()[:16] == expected
 
 
-@pytest.mark.parametrize("folder", ["format-1", "imports-1", "mechanics-1"])
+@pytest.mark.parametrize("folder", ["format-1", "imports-1", "mechanics-1", "names-1"])
 def test_the_project_opens_with_every_value(tmp_path, cli, folder):
     frozen = shutil.copytree(FROZEN.with_name(folder), tmp_path / "frozen")
     project = read_project(frozen / "project")
@@ -88,6 +89,12 @@ def test_a_version_1_save_loads_in_a_later_version_of_its_game(tmp_path):
     with Run(open_game(FROZEN.with_name("save-2") / "export"), host=desktop_host(FileStorage(saves))) as run:
         walk(run, "load 1; expect scene() == 'crypt' and not alive('ruby'); wait 240; use west")
         assert [run.game.count(item) for item in ("medal", "penny", "map", "badge", "coin")] == [1, 1, 1, 0, 0]
+
+
+def test_a_save_loads_after_ids_and_files_have_followed_new_names(tmp_path):
+    frozen = shutil.copytree(FROZEN.with_name("names-1"), tmp_path / "frozen")
+    with Run(open_game(frozen / "project"), host=desktop_host(FileStorage(frozen / "saves"))) as run:
+        walk(run, "load 1; expect scene() == 'shop' and has('gem') and not alive('prize')")
 
 
 def test_a_games_own_actions_replay_and_load(tmp_path, cli):

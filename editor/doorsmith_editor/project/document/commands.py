@@ -126,6 +126,22 @@ class AddOrRemove:
 
 
 @dataclass
+class MoveFile:
+    """Gives a file another path in its collection. The source object stays the same, so that its tab stays open."""
+
+    collection: dict[str, Any]
+    source: Source[Any]
+    path: str
+    edited = None
+
+    def swap(self) -> DocumentChange:
+        del self.collection[self.source.path]
+        self.source.path, self.path = self.path, self.source.path
+        self.collection[self.source.path] = self.source
+        return FilesChanged(self.source)
+
+
+@dataclass
 class AddAsset:
     """Adds an asset. Undoing it after a save leaves the file on disk, since assets are never deleted."""
 

@@ -7,6 +7,11 @@ from collections.abc import Iterable
 from itertools import count
 
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"  # no look-alikes, since people type ids into tours
+_RANDOM_ENDING = re.compile(rf"(.+)_([{_ALPHABET}]{{4}})", re.DOTALL)
+_LIKE_A_WORD = re.compile(
+    r"(?:[bcdfgpt]r|[cstw]h|s[ckmnptw]|[b-dfghjkmnpr-tvw])?(?:[aeu]|e[ae])(?:[b-dgkmnpr-tvwxy][aesy\d]?|ck|[cst]h|[nrs][dkt]|mp|n[gy]|r[mnp])"
+)
+"""Endings such as gate, east and key2, which a person is more likely to have chosen."""
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -22,8 +27,14 @@ def random_id(stem: str, taken: Iterable[str]) -> str:
     used = set(taken)
     while True:
         candidate = f"{slug(stem)}_{''.join(secrets.choice(_ALPHABET) for _ in range(4))}"
-        if candidate not in used:
+        if candidate not in used and random_stem(candidate):
             return candidate
+
+
+def random_stem(name: str) -> str | None:
+    """What comes before the ending of an id that looks like one of `random_id`'s. None for any other."""
+    parts = _RANDOM_ENDING.fullmatch(name)
+    return parts[1] if parts and not _LIKE_A_WORD.fullmatch(parts[2]) else None
 
 
 def unique_name(name: str, taken: Iterable[str], separator: str = " ") -> str:

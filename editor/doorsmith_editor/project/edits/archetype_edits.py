@@ -15,6 +15,7 @@ from doorsmith_editor.project.document.overrides import with_components, with_fi
 from doorsmith_editor.project.edits.entity_edits import set_entities
 from doorsmith_editor.project.edits.hierarchy import set_parent
 from doorsmith_editor.project.edits.library_edits import add_archetype, add_image
+from doorsmith_editor.project.edits.notes_edits import folder_of, set_folder
 
 
 def find_archetype(project: ProjectSource, name: str | None) -> Source[Archetype] | None:
@@ -23,7 +24,9 @@ def find_archetype(project: ProjectSource, name: str | None) -> Source[Archetype
 
 def duplicate_archetype(document: Document, source: Source[Archetype]) -> Source[Archetype]:
     with document.history.step(f"Duplicate {source.model.id}"):
-        return add_archetype(document, source.model.id, source.model.components, source.model.extends)
+        copy = add_archetype(document, source.model.id, source.model.components, source.model.extends)
+        set_folder(document, copy, folder_of(source.model))
+    return copy
 
 
 def sprite_from_file(document: Document, file: Path) -> Sprite:

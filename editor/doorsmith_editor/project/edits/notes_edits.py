@@ -1,10 +1,11 @@
-"""Edits of data that only the editor reads: scenes' positions in the graph, and their groups."""
+"""Edits of data that only the editor reads: scenes' positions in the graph, their groups, and archetypes' folders."""
 
 from collections.abc import Iterable, Mapping
 
+from doorsmith.model.components.entity import Archetype, ArchetypeNotes
 from doorsmith.model.game.editor_notes import EditorNotes, GameNotes
 from doorsmith.model.project.project import ProjectSource
-from doorsmith.model.project.sources import SceneSource
+from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith_editor.project.document.document import Document
 
 GROUP_COLOURS = {
@@ -54,6 +55,21 @@ def set_group(
 
 def set_group_colour(document: Document, name: str, colour: str) -> None:
     _store_colours(document, group_colours(document.project) | {name: colour}, "Colour group")
+
+
+def folder_of(archetype: Archetype) -> str | None:
+    return archetype.editor.folder if archetype.editor else None
+
+
+def archetype_folders(project: ProjectSource) -> list[str]:
+    return sorted({name for each in project.archetypes.values() if (name := folder_of(each.model))}, key=str.casefold)
+
+
+def set_folder(document: Document, source: Source[Archetype], name: str | None) -> None:
+    """Put an archetype in a folder, or in none."""
+    if name != folder_of(model := source.model):
+        model = model.changed(editor=ArchetypeNotes(folder=name)) if name else model.without("editor")
+        document.set_model(source, model, "Set folder")
 
 
 def _store_colours(document: Document, colours: dict[str, str], label: str) -> None:

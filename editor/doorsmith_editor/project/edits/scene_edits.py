@@ -16,9 +16,13 @@ from doorsmith.model.scene.tilemap import SceneSize, resize_grid
 from doorsmith.worlds.seeds import scene_seed
 from doorsmith_editor.project.document.commands import AddOrRemove, Reshape
 from doorsmith_editor.project.document.document import Document, EditError
-from doorsmith_editor.project.document.naming import random_id
+from doorsmith_editor.project.document.naming import random_id, slug, unique_name
+from doorsmith_editor.project.document.uids import new_uid
+from doorsmith_editor.project.refactor.following import follow_name, free_path
+from doorsmith_editor.project.refactor.rewriter import Symbol
 
 NEW_SCENE_SIZE = (20, 12)
+UNNAMED_SCENE = "New scene"
 
 
 def add_scene(document: Document, name: str, node: tuple[int, int] | None = None) -> SceneSource:
@@ -29,7 +33,10 @@ def add_scene(document: Document, name: str, node: tuple[int, int] | None = None
     project = document.project
     width, height = NEW_SCENE_SIZE
     _check_name(document, name, None)
-    scene_id = random_id(name, project.scenes_by_id())
+    # Two branches may each add a scene and leave its name as it was offered.
+    is_named = bool(slug(name, "")) and not name.startswith(UNNAMED_SCENE)
+    ids = project.scenes_by_id()
+    scene_id = unique_name(slug(name), ids, "_") if is_named else random_id(name, ids)
     first_layers = (
         Layer(id="ground", name="Ground"),
         Layer(id="details", name="Details"),
@@ -44,6 +51,8 @@ def add_scene(document: Document, name: str, node: tuple[int, int] | None = None
         places={"start": (width // 2 + 0.5, height // 2 + 0.5)},
         spawn="start",
     )
+    if is_named:  # or saved games would take it for a deleted scene that had this id
+        model = model.changed(uid=new_uid())
     movements = [each.model.movement for each in project.scenes.values()]
     if movements and (usual := mode(movements)) != model.movement:
         model = model.changed(movement=usual)
@@ -51,11 +60,20 @@ def add_scene(document: Document, name: str, node: tuple[int, int] | None = None
         model = model.changed(places={"start": (width // 2 + 0.5, height - 1.5)})
     if node:
         model = model.changed(editor=EditorNotes(node=node))
-    scene = SceneSource.from_model(f"scenes/{scene_id}.json", model, project.game.model)
+    scene = SceneSource.from_model(free_path(document, "scenes", scene_id), model, project.game.model)
     with document.history.step("Add scene"):
         document.history.do(AddOrRemove(project.scenes, scene))
         set_registered(document, scene, True)
     return scene
+
+
+def name_scene(document: Document, scene: SceneSource, name: str) -> str | None:
+    """Name a scene, with its id and its file following, as one undo step. Returns a notice if they could not."""
+    with document.history.step(f"Rename {scene.model.title}"):
+        set_scene(document, scene, scene.model.changed(name=name), "")
+        if sum(each.model.id == scene.model.id for each in document.project.scenes.values()) > 1:
+            return None  # references to a shared id cannot be told apart
+        return follow_name(document, Symbol("scene", scene.model.id), name)[1]
 
 
 def delete_scene(document: Document, scene: SceneSource) -> int:

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Archetype, Components, Placement
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
+from doorsmith.model.game.editor_notes import Loadout
+from doorsmith.model.game.settings import GameModel
 from doorsmith.model.logic.actions import TravelAction
 from doorsmith.model.logic.expressions import Expression, ExpressionError
 from doorsmith.model.logic.interpolation import rewrite_expressions
@@ -68,6 +70,12 @@ class ReferenceRewriter:
             changes |= self._destination(model, scene_field, site)
         if isinstance(model, Components | SceneModel) and model.props:
             changes |= self._props(model.props, {**(site.fields or {}), **(model.fields or {})}, site)
+        if isinstance(model, GameModel) and model.editor and model.editor.loadouts:
+            loadouts = {
+                name: self._loadout(each, _child_site(site, f".loadouts.{name}"))
+                for name, each in model.editor.loadouts.items()
+            }
+            changes |= {} if loadouts == model.editor.loadouts else {"editor": model.editor.changed(loadouts=loadouts)}
         if isinstance(model, FieldDefinition):
             default = self._field_value(model, model.default, _child_site(site, ".default"))
             changes |= {} if default is model.default else {"default": default}
@@ -97,6 +105,14 @@ class ReferenceRewriter:
                 scene = scene or Expression(model.where or "").only_in
             return site._replace(scene=scene)
         return site
+
+    def _loadout(self, loadout: Loadout, site: ReferenceSite) -> Loadout:
+        """Its names are keys, which carry no marks."""
+        for field, kind in (("items", "item"), ("latches", "latch"), ("variables", "variable")):
+            old = getattr(loadout, field)
+            new = {self._name(kind, name, _child_site(site, f".{field}")): value for name, value in old.items()}
+            loadout = loadout if new == old else loadout.changed(**{field: new})
+        return loadout
 
     def _props(
         self, props: dict[str, Any], fields: Mapping[str, FieldDefinition], site: ReferenceSite

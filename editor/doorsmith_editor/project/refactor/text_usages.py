@@ -13,7 +13,7 @@ from doorsmith.model.project.tour import AIMED_VERBS, TourStep, read_tour
 from doorsmith_editor.project.refactor.rewriter import ReferenceRewriter, ReferenceSite, Symbol
 from doorsmith_editor.project.refactor.usages import Renames, Usage, names_of, probe_symbol
 
-_WITH_TARGET = ("goto", "use", "harvest", "fight", "survive", "push", "hook", "lift", *AIMED_VERBS)
+VERBS_WITH_TARGET = ("goto", "use", "harvest", "fight", "survive", "push", "hook", "lift", *AIMED_VERBS)
 
 
 def rewritten_tours(project: ProjectSource, changes: Mapping[Symbol, Symbol]) -> dict[str, bytes]:
@@ -68,7 +68,7 @@ def _edits(
                     item = step.parts[0] if step.verb == "apply" else ""
                     target = renames(Symbol("target", step.target, scene)).name
                     argument = renames(Symbol("item", item)).name + argument[len(item) : -len(step.target)] + target
-                elif step.verb in _WITH_TARGET:
+                elif step.verb in VERBS_WITH_TARGET:
                     argument = renames(Symbol("target", step.target, scene)).name + argument[len(step.target) :]
                 if argument != step.argument:
                     edits.append((step, argument))
@@ -86,7 +86,7 @@ def _with_scenes(project: ProjectSource, steps: list[TourStep]) -> Iterator[tupl
     for step in steps:
         if step.verb == "expect":
             current = Expression(step.argument).only_in or current
-        elif step.verb in _WITH_TARGET and step.target not in names_of(project, "target", current):
+        elif step.verb in VERBS_WITH_TARGET and step.target not in names_of(project, "target", current):
             # The last door stayed shut, or a rule took the player elsewhere.
             candidates = [scene for scene in (previous, *scenes) if step.target in names_of(project, "target", scene)]
             is_archetype = step.target in catalogue.resolved

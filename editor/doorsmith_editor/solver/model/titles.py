@@ -1,14 +1,13 @@
 """What the solver's sentences call things: the names that the designer sees."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from doorsmith_editor.project.document.titles import in_words as in_words
+from doorsmith_editor.project.document.titles import is_generated, plain_name, role_of
 from doorsmith_editor.solver.model.entities import SolverEntity
 
 _SHORTEST_WORD = 3
-_GIVEN_BY_THE_EDITOR = re.compile(r"[_-]?\d+|_[a-z2-9]{4}")
-"""What follows the archetype's name in the id of an entity that nobody has named."""
 
 
 def name_entities(
@@ -39,29 +38,21 @@ def listed(names: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
-def in_words(name: str) -> str:
-    return name.replace("_", " ").strip() or name
-
-
 def mentions(expression: str | None, name: str) -> bool:
     return bool(expression) and any(f"{quote}{name}{quote}" in (expression or "") for quote in "'\"")
 
 
 def _title(entity: SolverEntity, scene_title: Callable[[str], str | None], item_title: Callable[[str], str]) -> str:
     parts = entity.parts
-    if parts.dialogue and parts.dialogue.speaker and "{" not in parts.dialogue.speaker:
-        return parts.dialogue.speaker
-    if parts.door and parts.door.to and parts.door.to != entity.scene and (beyond := scene_title(parts.door.to)):
-        return f"the door to {beyond}"
-    if parts.pickup and parts.pickup.item:
-        return with_article(item_title(parts.pickup.item))
+    if role := role_of(parts, entity.scene, scene_title, item_title):
+        return role.text if role.is_proper else with_article(role.text)
     kind = entity.archetype or "entity"
     name = entity.id.rpartition("/")[2]
-    is_unnamed = name.startswith(kind) and _GIVEN_BY_THE_EDITOR.fullmatch(name.removeprefix(kind))
+    is_unnamed = is_generated(name, entity.archetype)
     if entity.spawned:
         return f"the spawned {in_words(kind)}"
     if parts.door and not (is_unnamed or "door" in name):
         return f"the door {name!r}"
     if len(name) < _SHORTEST_WORD:
         return repr(name)
-    return with_article(in_words(kind if is_unnamed or entity.zone else name))
+    return with_article(in_words(kind) if entity.zone else plain_name(name, entity.archetype))

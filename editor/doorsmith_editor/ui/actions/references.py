@@ -15,6 +15,7 @@ from doorsmith_editor.project.clipboard import duplicate
 from doorsmith_editor.project.document.commands import AddOrRemove
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import counted
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.project.edits import entity_edits, scene_edits
 from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.ui.actions import selected_scene
@@ -76,7 +77,8 @@ def delete_entities_and_places(workspace: Workspace, scene: SceneSource) -> None
     uses = [
         use for use in uses if use.file != scene.path or not (use.entity in names or use.where in ("spawn", "anchor"))
     ]
-    if may_delete(workspace, session.project, names[0] if len(names) == 1 else "The selection", uses):
+    what = Titles(session.project).of(scene, names[0]) if len(names) == 1 else "The selection"
+    if may_delete(workspace, session.project, what, uses):
         entity_edits.delete(session.document, scene, set(names))
 
 

@@ -10,6 +10,7 @@ from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.scene.solver_hints import Hints
 from doorsmith.model.schema.base import Model
 from doorsmith_editor.project.document.overrides import with_field, without_field
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.ui.editors.dialogue.editor import DialogueEditor
 from doorsmith_editor.ui.forms.model_editor import ModelEditor, field_editor, with_value
 from doorsmith_editor.ui.forms.names.scope import FieldScope
@@ -42,8 +43,9 @@ class LogicTab(SectionsPage):
 
     @property
     def title(self) -> str:
-        model = self.source.model
-        return f"Logic: {self.entity or (model.title if isinstance(self.source, SceneSource) else model.id)}"
+        if not isinstance(scene := self.source, SceneSource):
+            return f"Logic: {scene.model.id}"
+        return f"Logic: {Titles(self.session.project).of(scene, self.entity) if self.entity else scene.model.title}"
 
     @property
     def has_dialogue(self) -> bool:

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from doorsmith.model.logic.actions import ACTIONS, Outcome, RandomAction, TilesAction, key_of
+from doorsmith.model.logic.actions import ACTIONS, IfAction, Outcome, RandomAction, TilesAction, TravelAction, key_of
 from doorsmith.model.logic.interpolation import format_value
 from doorsmith.model.schema.base import Model
+from doorsmith.model.schema.references import reference_fields
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.ui.forms import wording
 from doorsmith_editor.ui.forms.conditions.subjects import in_words
 from doorsmith_editor.ui.forms.names.choices import ROLES
-from doorsmith_editor.ui.forms.names.project_names import ProjectNames
 from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.forms.names.shown import shown_name
 
 _MAX_DEFAULT_PARTS = 3
 _TEMPLATES = {
@@ -72,7 +73,6 @@ _TEMPLATES = {
 }
 """By class name. Bars split a template into parts, and a part is left out if a field in it is empty."""
 _FIELD_TEXTS: dict[str, Callable[[Any], object]] = {
-    "IfAction.if_": lambda action: in_words(action.if_) or "true",
     "MusicAction.music": lambda action: (
         "Go back to the usual music"
         if action.usual
@@ -136,15 +136,16 @@ def _as_text(scope: FieldScope, model: Model, field: str) -> str:
     if isinstance(model, RandomAction) and field == "random":
         inside = scope.within(lambda: model)
         return "  or  ".join(summary(inside, each) for each in model.random)
+    if isinstance(model, IfAction) and field == "if_":
+        return in_words(scope, model.if_) or "true"
     if field in ("when", "where") and isinstance(value, str):
-        return in_words(value)
+        return in_words(scope, value)
     if isinstance(value, tuple):
         return "; ".join(summary(scope, each) if isinstance(each, Model) else format_value(each) for each in value)
-    if field == "travel" and (scene := scope.session.project_index.by_id.get(str(value))):
-        return scene.model.title
-    if field == "latch" and str(value).startswith("switch:"):
-        switches = ProjectNames.of(scope.session).switches()
-        return next((title for title, latch in switches.items() if latch == value), str(value))
+    if isinstance(model, TravelAction) and field == "at":
+        scope = FieldScope(scope.session, scope.session.project_index.by_id.get(model.travel))
+    if isinstance(value, str) and value not in ROLES and (mark := reference_fields(type(model)).get(field)):
+        return shown_name(scope, mark.kind, value)
     if isinstance(value, Model | dict):
         return ""
     return ROLES[value].lower() if isinstance(value, str) and value in ROLES else format_value(value)

@@ -74,7 +74,7 @@ class DiagramView(SceneOverview):
         """Ask for a name, and add a scene. `then` is called with it, in the same undo step."""
         node = node_around(self.visible().center() if near is None else near)
         node = free_position(self.diagram.nodes.values(), node) if near is None else node
-        name = unique_name("New scene", (scene.model.title for scene in self.diagram.nodes))
+        name = unique_name(scene_edits.UNNAMED_SCENE, (scene.model.title for scene in self.diagram.nodes))
         self.reveal(node)
         self.ask_name(QPointF(*node), "Scene name", name, partial(self._create, node, then))
         self._new_node = node

@@ -161,4 +161,5 @@ class GraphView(DiagramView):
     def _rename(self, scene: SceneSource, name: str) -> None:
         if name != scene.model.title:
             with self.session.attempt():
-                scene_edits.set_scene(self.session.document, scene, scene.model.changed(name=name), "Rename scene")
+                if notice := scene_edits.name_scene(self.session.document, scene, name):
+                    self.session.notify(notice)

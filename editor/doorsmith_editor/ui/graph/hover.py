@@ -39,7 +39,7 @@ class HoverTarget(NamedTuple):
 
     def tip(self, annotations: NodeAnnotations) -> str:
         if self.wire:
-            return self.wire.describe() + (f"\n{self.end.edge.link.entity or ''}" if self.end and self.end.edge else "")
+            return self.wire.describe() + (f"\n{self.end.edge.title}" if self.end and self.end.edge else "")
         scenes = [self.scene] if self.scene else self.group.scenes if self.group else []
         title = self.scene.model.title if self.scene else self.group.name if self.group else ""
         problems = [problem.message for problem in annotations.problems_of(scenes)[:_MAX_PROBLEMS]]

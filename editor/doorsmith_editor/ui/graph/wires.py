@@ -102,7 +102,7 @@ class Wire:
     def describe(self) -> str:
         origin, target, link = self.edge
         if target is None:
-            return f"{link.entity or 'A travel action'} in {origin.model.title} leads nowhere."
+            return f"{'A door' if link.is_door else 'A travel action'} in {origin.model.title} leads nowhere."
         text = f"{self.kind}: {self.title}" + (f", and {len(self.bundled)} more." if self.bundled else ".")
         for edge in self.edges:
             text += f" From {edge.origin.model.title} it needs {edge.link.needs}." if edge.link.needs else ""

@@ -1,5 +1,6 @@
 """The Archetypes panel."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
@@ -9,13 +10,17 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetI
 from doorsmith.model.components.entity import COMPONENTS, Archetype, Components
 from doorsmith.model.components.movement import Body
 from doorsmith_editor.project.edits.library_edits import add_archetype
+from doorsmith_editor.project.edits.notes_edits import archetype_folders, folder_of, set_folder
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.rendering.scene_pictures import sprite_picture
 from doorsmith_editor.ui.state.session import Session
-from doorsmith_editor.ui.widgets.basic import column, empty_note, row, small_button, tooltip
+from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import column, empty_note, named, row, small_button, tooltip
+from doorsmith_editor.ui.widgets.combo import Combo
 
 _SEARCH_TEXT = Qt.ItemDataRole.UserRole
-"""What a search looks in: the name, and the components."""
+"""What a search looks in: the name, the folder and the components."""
+_FOLDER = Qt.ItemDataRole.UserRole + 1
 _ICON = 48
 _CELL = QSize(68, 72)
 
@@ -84,7 +89,7 @@ class ArchetypePalette(QListWidget):
 
 
 class ArchetypesPanel(QWidget):
-    """The palette, with a field that searches it or names a new archetype."""
+    """The palette, with a field that searches it or names a new archetype, and a list of folders once there are any."""
 
     def __init__(self, session: Session, toolbox: Toolbox) -> None:
         super().__init__()
@@ -96,7 +101,11 @@ class ArchetypesPanel(QWidget):
         header = row(
             self._search, small_button("plus", "Make an archetype with this name", self._add), margins=(2, 6, 6, 6)
         )
-        self.setLayout(column(header, self.palette_list, margins=(6, 0, 0, 0)))
+        self._folder = named(Combo(), "archetype folder")
+        self._folder_row = QWidget()
+        self._folder_row.setLayout(row(self._folder, margins=(2, 0, 6, 6)))
+        self._folder.activated.connect(self._filter)
+        self.setLayout(column(header, self._folder_row, self.palette_list, margins=(6, 0, 0, 0)))
         self._search.textChanged.connect(self._filter)
         self.palette_list.picked.connect(self._pick)
         session.art_changed.connect(self._reload)
@@ -109,7 +118,9 @@ class ArchetypesPanel(QWidget):
         items = self.palette_list
         position = items.verticalScrollBar().value()
         items.clear()
-        for name in sorted(source.model.id for source in self._session.project.archetypes.values()):
+        folders = {each.model.id: folder_of(each.model) or "" for each in self._session.project.archetypes.values()}
+        self._list_folders(Counter(folders.values()))
+        for name, folder in sorted(folders.items(), key=lambda pair: (not pair[1], pair[1].casefold(), pair[0])):
             picture = QPixmap.fromImage(
                 sprite_picture(art_cache, art_cache.appearance(name), round(_ICON * self.devicePixelRatioF()))
             )
@@ -117,16 +128,30 @@ class ArchetypesPanel(QWidget):
             icon.addPixmap(picture, QIcon.Mode.Selected)
             item = QListWidgetItem(icon, name, items)
             item.setSizeHint(_CELL)
+            item.setData(_FOLDER, folder)
             components = art_cache.catalogue.inherited(name)
             item.setData(
-                _SEARCH_TEXT, " ".join([name, *(each for each in COMPONENTS if getattr(components, each))]).casefold()
+                _SEARCH_TEXT,
+                " ".join([name, folder, *(each for each in COMPONENTS if getattr(components, each))]).casefold(),
             )
+            where = f"{folder} › {name}" if folder else name
             item.setToolTip(
-                tooltip(f"{name}\nDrag it into a scene, click it to paint with it, or double-click to edit it.")
+                tooltip(f"{where}\nDrag it into a scene, click it to paint with it, or double-click to edit it.")
             )
             item.setSelected(name == self._toolbox.state.archetype)
         self._filter()
         items.verticalScrollBar().setValue(position)
+
+    def _list_folders(self, sizes: Counter[str]) -> None:
+        chosen = self._folder.currentData()
+        icon = theme.icon("folder-outline", theme.DIM)
+        self._folder.clear()
+        self._folder.addItem(icon, "All folders", None)
+        names = archetype_folders(self._session.project)
+        for name in (*names, "") if names and sizes[""] else names:
+            self._folder.addItem(icon, f"{name or 'In no folder'}  ({sizes[name]})", name)
+        self._folder.setCurrentIndex(0 if chosen is None else max(0, self._folder.findData(chosen)))
+        self._folder_row.setVisible(bool(names))
 
     def _follow_selection(self) -> None:
         """Highlight an archetype that was selected elsewhere, and give it to the brush."""
@@ -137,13 +162,18 @@ class ArchetypesPanel(QWidget):
             self._toolbox.set(archetype=model.id)
         for item in self.palette_list.findItems(model.id, Qt.MatchFlag.MatchCaseSensitive):
             if item.isHidden():  # as one that was just made may be
+                self._folder.setCurrentIndex(0)
                 self._search.clear()
+                self._filter()
             self.palette_list.setCurrentItem(item)
 
     def _filter(self) -> None:
         items = [self.palette_list.item(index) for index in range(self.palette_list.count())]
+        words = self._search.text().casefold().split()
+        folder = None if words else self._folder.currentData()  # a search looks in every folder
         for item in items:
-            item.setHidden(not all(word in item.data(_SEARCH_TEXT) for word in self._search.text().casefold().split()))
+            fits = all(word in item.data(_SEARCH_TEXT) for word in words)
+            item.setHidden(not fits or folder not in (None, item.data(_FOLDER)))
         self._empty.setVisible(all(item.isHidden() for item in items))
 
     def _pick(self, name: str) -> None:
@@ -155,7 +185,10 @@ class ArchetypesPanel(QWidget):
             self._search.setFocus()
             self._session.notify("Type a name for the new archetype, then press +.")
             return
-        source = add_archetype(self._session.document, self._search.text(), Components(body=Body(size=(1, 1))))
+        document = self._session.document
+        with document.history.step("Add archetype"):
+            source = add_archetype(document, self._search.text(), Components(body=Body(size=(1, 1))))
+            set_folder(document, source, self._folder.currentData() or None)
         self._pick(source.model.id)
         self._search.clear()
         self._reload()

@@ -53,8 +53,9 @@ class EntitiesPanel(QWidget):
         search = self._search.text().strip().casefold()
         rows = []
         if scene:
-            rows = [EntityRow(name) for name in all_places(self._session.project, scene) if search in name.casefold()]
-            rows += entity_rows(self._session.art_cache.catalogue, scene.model.entities, self._opened, search)
+            project = self._session.project
+            rows = [EntityRow(name, name) for name in all_places(project, scene) if search in name.casefold()]
+            rows += entity_rows(project, self._session.art_cache.catalogue, scene, self._opened, search)
         if rows != tree.rows.rows:
             paths = tree.selected_paths()
             position = tree.verticalScrollBar().value()

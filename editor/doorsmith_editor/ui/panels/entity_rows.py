@@ -1,6 +1,6 @@
 """The model and the delegate of the entity tree. It is a flat list of the visible rows, for speed."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, Qt
@@ -9,9 +9,13 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
+from doorsmith.model.project.project import ProjectSource
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.ui.forms.fields.sprite_icons import sprite_icon
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.widgets.basic import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 INDENT = 16
@@ -22,6 +26,7 @@ class EntityRow(NamedTuple):
     """One visible row: an entity, a child or a place."""
 
     path: str
+    title: str
     entity: Placement | None = None
     """None for a place."""
     depth: int = 0
@@ -39,9 +44,11 @@ class EntityRow(NamedTuple):
 
 
 def entity_rows(
-    catalogue: ArchetypeCatalogue, entities: Sequence[Placement], opened: Collection[str], search: str
+    project: ProjectSource, catalogue: ArchetypeCatalogue, scene: SceneSource, opened: Collection[str], search: str
 ) -> Iterator[EntityRow]:
-    """The visible rows. A search matches names and archetypes, and expands the parents of each match."""
+    """The visible rows. A search matches titles, ids and archetypes, and expands the parents of each match."""
+    titles = Titles(project)
+    of_roots = titles.in_scene(scene)
 
     def rows(entity: Placement, path: str, depth: int, above: tuple[str | None, ...]) -> list[EntityRow]:
         inherits = entity.components.children is None
@@ -49,11 +56,12 @@ def entity_rows(
         below = []
         for child in children if search or path in opened else ():
             below += rows(child, f"{path}/{child.id}", depth + 1, (*above, entity.archetype) if inherits else above)
-        if search and not below and search not in f"{entity.id} {entity.archetype or ''}".casefold():
+        title = titles.alone(scene, entity) if depth else of_roots[entity.id]
+        if search and not below and search not in f"{title} {entity.id} {entity.archetype or ''}".casefold():
             return []
-        return [EntityRow(path, entity, depth, bool(below) if children else None), *below]
+        return [EntityRow(path, title, entity, depth, bool(below) if children else None), *below]
 
-    for entity in entities:
+    for entity in scene.model.entities:
         yield from rows(entity, entity.id, 0, ())
 
 
@@ -75,7 +83,10 @@ class EntityRowsModel(QAbstractListModel):
         return len(self.rows)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        return self.rows[index.row()].name if role == Qt.ItemDataRole.DisplayRole else None
+        row = self.rows[index.row()]
+        if role == Qt.ItemDataRole.ToolTipRole and row.entity:
+            return tooltip(f"{row.title}\nScripts and tours know it as {row.path}")
+        return row.title if role == Qt.ItemDataRole.DisplayRole else None
 
 
 class EntityRowDelegate(QStyledItemDelegate):

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from doorsmith.core.problems import Problem
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.ui.state.navigation import go_to
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
@@ -38,12 +39,13 @@ class ProblemsPanel(QTreeWidget):
     def _reload(self) -> None:
         self._problems = self._session.all_problems()
         self.clear()
+        titles = Titles(self._session.project)
         for problem in self._problems:
             scene = self._session.project.scenes.get(problem.file)
-            place = " › ".join(
-                filter(None, (scene.model.title if scene else problem.file, problem.subject or problem.where))
-            )
-            item = QTreeWidgetItem(self, [problem.message[:1].upper() + problem.message[1:], place])
+            subject = titles.of(scene, problem.subject) if problem.subject else problem.where
+            place = " › ".join(filter(None, (scene.model.title if scene else problem.file, subject)))
+            message = titles.in_text(scene, problem.message)
+            item = QTreeWidgetItem(self, [message[:1].upper() + message[1:], place])
             item.setIcon(0, self._icons[problem.severity])
             item.setForeground(1, QColor(theme.DIM))
             for index in (0, 1):

@@ -6,7 +6,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QTreeWidgetItem, QWidget
 
 from doorsmith_editor.project.document.naming import counted
-from doorsmith_editor.project.refactor import rename
+from doorsmith_editor.project.document.titles import Titles
+from doorsmith_editor.project.edits.scene_edits import name_scene
+from doorsmith_editor.project.refactor.following import name_entity, rename_with_file
 from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.project.refactor.text_usages import usages_in_scripts
 from doorsmith_editor.project.refactor.usages import all_symbols
@@ -79,13 +81,9 @@ class UsesPanel(QWidget):
         self._candidates = all_symbols(project, kind, scene or None)
         if self._symbol not in self._candidates:
             self._symbol = None  # and never another, which Rename would then act on
-        titles = {name: each.model.title for name, each in project.scenes_by_id().items()}
         self._name.clear()
-        for symbol in self._candidates:
-            scene_title = titles.get(symbol.name if kind == "scene" else symbol.scene or "")
-            self._name.addItem(
-                f"{symbol.name}  ({scene_title})" if scene_title and scene_title != symbol.name else symbol.name
-            )
+        titles = Titles(project)
+        self._name.addItems([self._title(titles, symbol) for symbol in self._candidates])
         self._name.setCurrentIndex(self._candidates.index(self._symbol) if self._symbol else -1)
         uses = all_uses(project, self._symbol) if self._symbol else []
         self.listing.show_uses(project, uses)
@@ -94,6 +92,14 @@ class UsesPanel(QWidget):
         self._empty.setText("Nothing refers to it." if self._symbol else unchosen)
         self._empty.setVisible(not uses)
         self._rename.setEnabled(self._symbol is not None)
+
+    def _title(self, titles: Titles, symbol: Symbol) -> str:
+        scene = self._session.project_index.by_id.get(symbol.name if symbol.kind == "scene" else symbol.scene or "")
+        if scene is None:
+            return symbol.name
+        if symbol.kind == "scene":
+            return scene.model.title
+        return f"{titles.of(scene, symbol.name) if symbol.kind == 'target' else symbol.name}  ({scene.model.title})"
 
     def _choose_kind(self) -> None:
         self._symbol = None
@@ -112,13 +118,27 @@ class UsesPanel(QWidget):
         with session.attempt():
             scene = session.project_index.by_id.get(symbol.scene or "") if symbol.kind == "target" else None
             selected = session.selected_in(scene) if scene else ()
-            rename.rename(session.document, symbol, name)
+            old_title = Titles(session.project).of(scene, symbol.name)
+            new, notice = self._rename_symbol(symbol, name)
             if scene and symbol.name in selected:
-                session.select(scene, [name if each == symbol.name else each for each in selected])
+                session.select(scene, [new if each == symbol.name else each for each in selected])
             self.new_name.clear()
-            self.show_uses(replace(symbol, name=name))
+            self.show_uses(replace(symbol, name=new))
             left = ", ".join(f"{use.file} {use.where}" for use in usages_in_scripts(session.project, symbol))
-            session.notify(f"Renamed {symbol.name} to {name}." + (f" The old name is still in {left}." if left else ""))
+            done = f"Renamed {old_title} to {name}." + (f" The old name is still in {left}." if left else "")
+            session.notify(notice or done)
+
+    def _rename_symbol(self, symbol: Symbol, name: str) -> tuple[str, str | None]:
+        """Returns its new id, and a notice if that could not follow the name."""
+        document = self._session.document
+        scene = self._session.project_index.by_id.get(symbol.name if symbol.kind == "scene" else symbol.scene or "")
+        if scene and symbol.kind == "scene":
+            notice = name_scene(document, scene, name)
+            return scene.model.id, notice
+        if scene and symbol.kind == "target" and scene.entity(symbol.name):
+            return name_entity(document, scene, symbol.name, name)
+        rename_with_file(document, symbol, name)
+        return name, None
 
     def _go_to(self, item: QTreeWidgetItem) -> None:
         use = self.listing.uses[self.listing.indexOfTopLevelItem(item)]

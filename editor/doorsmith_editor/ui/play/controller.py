@@ -72,6 +72,7 @@ class PlayController(QObject):
         self._last_recording: Recording | None = None
         self._session = session
         self._last_start: tuple[SceneSource | None, StartOptions | None] = (None, None)
+        self._last_scene: SceneSource | None = None
         self._saves: dict[str, bytes] = {}  # they last from one Play to the next, and never reach the disk
         self._player_options: MemoryStorage | None = None  # likewise
         self._keeps_saves = True
@@ -120,7 +121,9 @@ class PlayController(QObject):
         if only and not self._session.has(only):
             only = self._session.scene
         options = options or StartOptions()
-        if options.scene not in self._session.project.scenes_by_id():
+        if (scene := self._last_scene) and self._session.has(scene):
+            options = options.changed(scene=scene.model.id)  # it may have been renamed
+        else:
             options = StartOptions(loadout=options.loadout)
         with self._session.attempt():
             self._play(only, options)
@@ -137,7 +140,8 @@ class PlayController(QObject):
                 self.speed = 1.0
                 heading = text.partition("\n")[0]
                 point = heading.lstrip("# ").strip() if heading.startswith("#") else ""
-                self.set_driver(TourDriver(self.game.run, steps, title, point, self._on_tour_ended))
+                project = self._session.project
+                self.set_driver(TourDriver(project, self.game.run, steps, title, point, self._on_tour_ended))
 
     def show_recording(self, recording: "Recording", file: str) -> None:
         """Raises `InputError` or `EditError` if it does not fit the project."""
@@ -149,7 +153,7 @@ class PlayController(QObject):
         if build := self.build_or_refuse(only):
             replay.check_start_state(build, recording, file)
             self._launch(replay.start_recorded_run(build, recording, self.host()), only, keeps_saves=False)
-            self._last_start = only, recording.opening if recording.opening.state is None else StartOptions()
+            self._remember_start(only, recording.opening if recording.opening.state is None else StartOptions())
             self.resume_replay()
 
     def resume_replay(self) -> None:
@@ -308,8 +312,12 @@ class PlayController(QObject):
             if options.scene and options.scene in build.left_out:
                 raise EditError(f"{build.left_out[options.scene]} is a draft, so play it as Open scene.")
             recording = Recording(options, only.model.id if only else None, self._saves)
-            self._last_start = (only, options)
+            self._remember_start(only, options)
             self._launch(replay.start_recorded_run(build, recording, self.host()), only, keeps_saves=True)
+
+    def _remember_start(self, only: SceneSource | None, options: "StartOptions") -> None:
+        self._last_start = only, options
+        self._last_scene = self._session.project.scenes_by_id().get(options.scene or "")
 
     def _launch(self, recorder: "Recorder", only: SceneSource | None, keeps_saves: bool) -> None:
         from doorsmith.backends.qt.game_widget import GameWidget

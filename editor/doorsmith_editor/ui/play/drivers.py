@@ -6,12 +6,14 @@ from contextlib import suppress
 from typing import Protocol
 
 from doorsmith.core.loop import TickClock
+from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.tour import TourStep
 from doorsmith.recordings import replay
 from doorsmith.recordings.recorder import Recorder
 from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.testing.bot import TourError, iterate_tour
+from doorsmith_editor.ui.play.step_words import StepWords
 
 _READING_SECONDS = 1.2
 _SLICE_SECONDS = 0.08
@@ -62,7 +64,13 @@ class TourDriver:
     """Follows a tour at the game's speed, and pauses where that ends or fails."""
 
     def __init__(
-        self, run: Run, steps: list[TourStep], title: str, point: str, ended: Callable[[str, bool], None]
+        self,
+        project: ProjectSource,
+        run: Run,
+        steps: list[TourStep],
+        title: str,
+        point: str,
+        ended: Callable[[str, bool], None],
     ) -> None:
         """`point` is what the tour shows. `ended` is told why it has paused, and whether that is a failure."""
         self._run = run
@@ -70,12 +78,14 @@ class TourDriver:
         self._ended = ended
         self._title = title
         self._step = steps[0]
+        self._words = StepWords(project, run)
+        self._words.follow(self._step)
         self._tour = iterate_tour(run, steps, title)
         self._pacing = DriverPacing(run)
 
     @property
     def caption(self) -> str:
-        return f"{self._title}, line {self._step.line}: {self._step.verb} {self._step.argument}"
+        return f"{self._title}, line {self._step.line}: {self._words.text}"
 
     def advance(self, seconds: float) -> bool:
         for _ in range(self._pacing.steps_due(seconds)):
@@ -90,6 +100,7 @@ class TourDriver:
                 self._pause(f"The tour has ended. {why}".strip(), False)
                 return False
             self._step = step
+            self._words.follow(step)
             if self._pacing.interrupted:
                 break
         return True

@@ -1,5 +1,6 @@
 """The Live panel: the running game's entities and values."""
 
+from functools import partial
 from itertools import islice
 
 from PySide6.QtCore import Qt
@@ -8,8 +9,10 @@ from PySide6.QtWidgets import QLineEdit, QSplitter, QTreeWidgetItem
 
 from doorsmith.ecs.entity import Entity
 from doorsmith.model.components.entity import COMPONENTS
+from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.schema.base import Model
 from doorsmith.scenes.context import RunContext
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.play.debug_overlays import DebugOverlays
 from doorsmith_editor.ui.play.polled_panel import PolledPanel
@@ -25,11 +28,12 @@ _ValueGroups = dict[str, dict[str, object]]
 class LivePanel(PolledPanel):
     """The tree of entities, and under it the values of the selected one, or else of the game."""
 
-    def __init__(self, play: PlayController, overlays: DebugOverlays) -> None:
+    def __init__(self, project: ProjectSource, play: PlayController, overlays: DebugOverlays) -> None:
         super().__init__(self._refresh)
+        self._project = project
         self._play = play
         self._overlays = overlays
-        self._listed: list[tuple[str, str | None, str, bool]] | None = None
+        self._listed: list[tuple[str, str | None, str, bool, str]] | None = None
         self._keys: list[tuple[str, list[str]]] = []
         self.search = named(QLineEdit(placeholderText="Find an entity", clearButtonEnabled=True), "find live entity")
         self.tree = table("live entities", "Entity", "Archetype", nested=True)
@@ -64,9 +68,12 @@ class LivePanel(PolledPanel):
 
     def _list_entities(self, context: RunContext) -> None:
         search_text = self.search.text().casefold()
-        found = (e for e in context.world if search_text in f"{e.id} {e.archetype or ''}".casefold())
+        scene = self._project.scenes_by_id().get(context.scene_id or "")
+        title = partial(Titles(self._project).of, scene)
+        found = (e for e in context.world if search_text in f"{title(e.id)} {e.id} {e.archetype or ''}".casefold())
         listed = [
-            (e.id, e.parent.id if e.parent else None, e.archetype or "", e.active) for e in islice(found, _MAX_ROWS)
+            (e.id, e.parent.id if e.parent else None, e.archetype or "", e.active, title(e.id))
+            for e in islice(found, _MAX_ROWS)
         ]
         if listed == self._listed:
             return
@@ -74,8 +81,8 @@ class LivePanel(PolledPanel):
         scrolled = self.tree.verticalScrollBar().value()
         self.tree.clear()
         self.tree.setCurrentItem(QTreeWidgetItem(self.tree, ["The game"]))
-        items = {name: QTreeWidgetItem([name, archetype]) for name, _, archetype, _ in listed}
-        for name, parent, _, active in listed:
+        items = {name: QTreeWidgetItem([text, archetype]) for name, _, archetype, _, text in listed}
+        for name, parent, _, active, _ in listed:
             (items.get(parent or "") or self.tree.invisibleRootItem()).addChild(item := items[name])
             item.setData(0, _ID, name)
             for index in (1,) if active else (0, 1):

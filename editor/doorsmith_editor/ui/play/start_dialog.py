@@ -12,6 +12,7 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.schema.error_messages import BadValue
 from doorsmith.scenes.start_options import StartOptions
 from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.project.refactor.usages import all_symbols
 from doorsmith_editor.ui.play.controller import PROFILES, PlayController, Profile
 from doorsmith_editor.ui.play.tables import children, table
@@ -45,8 +46,9 @@ def store_loadout(document: Document, name: str, loadout: Loadout | None) -> Non
 def arrivals(project: ProjectSource, scene: SceneSource) -> list[tuple[str, str | None]]:
     """Each way to begin in a scene: a description, and the door or place to arrive at."""
     catalogue = project.catalogue()
+    titles = Titles(project)
     doors = [
-        (f"By {entity.id}, from {source.model.title}", door.at)
+        (f"By {titles.of(source, entity.id)}, from {source.model.title}", door.at)
         for source in project.all_scenes()
         for entity in source.model.entities
         if (door := catalogue.components(entity).door) and door.to == scene.model.id

@@ -15,6 +15,7 @@ from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run
 from doorsmith.testing.bot import iterate_tour
 from doorsmith_editor.ui.play.controller import PlayController
+from doorsmith_editor.ui.play.step_words import StepWords
 from doorsmith_editor.ui.play.tables import table
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
@@ -107,12 +108,11 @@ class ToursPanel(QWidget):
             try:
                 steps = read_tour(self._session.project.files.read(path), path)
                 with Run(build, host=desktop_host(script_seconds=self._play.script_seconds)) as run:
+                    words = StepWords(self._session.project, run)
                     for step in iterate_tour(run, steps, path):
-                        if step is not shown:
+                        if words.follow(step):
                             shown = step
-                            _show_status(
-                                item, "progress-clock", theme.ACCENT, f"Line {step.line}: {step.verb} {step.argument}"
-                            )
+                            _show_status(item, "progress-clock", theme.ACCENT, f"Line {step.line}: {words.text}")
                         yield
                 outcome = ("check-circle", theme.GOOD, f"Passed in {run.context.state.tick} ticks")
             except InputError as error:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 
 from doorsmith.model.game.intents import AbilityName, Intent
 from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.project.edits.intent_edits import add_intent
 from doorsmith_editor.project.refactor.usages import all_symbols
 from doorsmith_editor.solver.model.titles import in_words
@@ -52,7 +53,7 @@ class IntentDialog(QDialog):
         scenes = sorted(project.registered(), key=lambda each: (each is not session.scene, each.model.title.casefold()))
         for scene in scenes:
             for name in session.selected_in(scene):
-                self._offer("cube-outline", f"{name}, in {scene.model.title}", scene, name)
+                self._offer("cube-outline", f"{Titles(project).of(scene, name)}, in {scene.model.title}", scene, name)
             self._offer("map-outline", scene.model.title, scene)
         abilities = project.catalogue().inherited(game.player).abilities
         for name in (name for name in get_args(AbilityName) if getattr(abilities, name, None)):

@@ -3,6 +3,7 @@
 import re
 
 from doorsmith_editor.languages.language_files import code_of
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.ui.state.game_sections import GAME_FIELDS
 from doorsmith_editor.ui.state.session import Session
 
@@ -20,7 +21,8 @@ def in_words(session: Session, file: str, where: str, subject: str | None) -> st
     noun = _MEMBERS.get(field, field)
     member = f"{noun} {int(number) + 1}" if number else f"the {noun} {name if field in _MEMBERS else ''}".strip()
     if scene := project.scenes.get(file):
-        return f"{member} of {f'{subject}, in ' if subject else ''}{scene.model.title}"
+        owner = f"{Titles(project).of(scene, subject)}, in " if subject else ""
+        return f"{member} of {owner}{scene.model.title}"
     return f"{member} of {project.archetypes[file].model.id if file in project.archetypes else 'the game'}"
 
 

@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from doorsmith.model.project.project import ProjectSource
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.project.refactor.text_usages import usages_in_scripts, usages_in_tours
 from doorsmith_editor.project.refactor.usages import Usage, find_usages
@@ -33,10 +34,11 @@ class UseList(QTreeWidget):
     def show_uses(self, project: ProjectSource, uses: Sequence[Usage]) -> None:
         self.uses = list(uses[:_MAX_SHOWN])
         self.clear()
+        titles = Titles(project)
         for use in self.uses:
             if scene := project.scenes.get(use.file):
                 icon = "map-outline"
-                owner = " › ".join(filter(None, (scene.model.title, use.entity)))
+                owner = " › ".join(filter(None, (scene.model.title, use.entity and titles.of(scene, use.entity))))
             elif archetype := project.archetypes.get(use.file):
                 icon = "shape-outline"
                 owner = archetype.model.id

@@ -4,9 +4,13 @@ import heapq
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from doorsmith.model.project.sources import Source
 from doorsmith.worlds.generated_scene import generate_scene
+from doorsmith_editor.analysis.layout.scene_graph import group_of
+from doorsmith_editor.project.document.titles import Titles
+from doorsmith_editor.project.edits.notes_edits import folder_of
 from doorsmith_editor.ui.window.keymap import Keymap, keys_text
 from doorsmith_editor.ui.workspace.workspace import Workspace
 
@@ -21,6 +25,8 @@ class PaletteEntry(NamedTuple):
     run: Callable[[], object] | None
     """None for an action that cannot be run now."""
     keys: str = ""
+    id: str = ""
+    """An entity's, which is searched and not shown."""
 
 
 def action_entries(keymap: Keymap) -> Iterator[PaletteEntry]:
@@ -38,15 +44,15 @@ def project_entries(workspace: Workspace) -> Iterator[PaletteEntry]:
     project = workspace.session.project
     scenes = project.all_scenes()
     for scene in scenes:
-        yield PaletteEntry(scene.model.title, "Scene", "map-outline", partial(session.open_scene, scene))
-    for kind, icon, sources in (
-        ("Archetype", "shape-outline", project.archetypes),
-        ("Tileset", "view-grid-outline", project.tilesets),
-    ):
-        for source in sources.values():
-            yield PaletteEntry(
-                source.model.id, kind, icon, partial(_inspect, workspace, partial(session.select, source))
-            )
+        yield PaletteEntry(
+            scene.model.title, _in_folder("Scene", group_of(scene)), "map-outline", partial(session.open_scene, scene)
+        )
+    for archetype in project.archetypes.values():
+        detail = _in_folder("Archetype", folder_of(archetype.model))
+        yield PaletteEntry(archetype.model.id, detail, "shape-outline", partial(_inspect, workspace, archetype))
+    for tileset in project.tilesets.values():
+        yield PaletteEntry(tileset.model.title, "Tileset", "view-grid-outline", partial(_inspect, workspace, tileset))
+    titles = Titles(project)
     for title in workspace.docks.slots:
         yield PaletteEntry(title, "Panel", "dock-window", partial(workspace.docks.show, title))
     for scene in sorted(scenes, key=lambda scene: scene is not session.scene):
@@ -54,14 +60,18 @@ def project_entries(workspace: Workspace) -> Iterator[PaletteEntry]:
         go = partial(session.open_scene, scene)
         for name in generate_scene(project, scene).model.places:
             yield PaletteEntry(name, f"Place in {title}", "map-marker", partial(go, name))
+        names = titles.in_scene(scene)
         for entity in scene.model.entities:
-            yield PaletteEntry(
-                entity.id, f"{entity.archetype or 'Entity'} in {title}", "cube-outline", partial(go, entity.id)
-            )
+            detail = f"{entity.archetype or 'Entity'} in {title}"
+            yield PaletteEntry(names[entity.id], detail, "cube-outline", partial(go, entity.id), id=entity.id)
 
 
-def _inspect(workspace: Workspace, select: Callable[[], None]) -> None:
-    select()
+def _in_folder(kind: str, folder: str | None) -> str:
+    return f"{kind} in {folder}" if folder else kind
+
+
+def _inspect(workspace: Workspace, source: Source[Any]) -> None:
+    workspace.session.select(source)
     workspace.docks.show("Inspector")
 
 
@@ -71,7 +81,7 @@ class CommandSearch:
     def __init__(self, entries: Sequence[PaletteEntry]) -> None:
         self._entries = entries
         self._titles = [entry.title.casefold() for entry in entries]
-        self._details = [entry.detail.casefold() for entry in entries]
+        self._details = [f"{entry.detail} {entry.id}".casefold() for entry in entries]
 
     def best(self, query: str, limit: int) -> list[PaletteEntry]:
         """The best matches. Each word must be a subsequence of the title, or a substring of the detail."""

@@ -93,6 +93,13 @@ class Components(Model):
         return base.model_copy(update=merged)
 
 
+class ArchetypeNotes(Model):
+    """What only the editor reads of an archetype. It is left out of exports."""
+
+    folder: Name | None = None
+    """The folder that it is in, in the Archetypes panel."""
+
+
 class Archetype(FileModel):
     """A kind of entity."""
 
@@ -101,11 +108,15 @@ class Archetype(FileModel):
     extends: Annotated[Name | None, RefersTo("archetype")] = None
     """The archetype whose components this one starts from."""
     components: Components = Field(default_factory=Components)
+    editor: ArchetypeNotes | None = None
+    """What only the editor reads."""
 
 
 class EntityNotes(Model):
     """What only the editor reads of an entity. It is left out of exports."""
 
+    name: Name | None = None
+    """What the editor calls it. If not given, it has [a default](editor.md#names)."""
     shuffle: Boolean = False
     """Whether a [shuffle](shuffle.md) may move the item of this pickup or chest, and put another here."""
 

@@ -128,11 +128,11 @@ def test_an_override_is_stored_even_when_it_equals_the_default_and_can_be_revert
     assert "components" not in scene.entity(name).stored()
 
 
-def test_a_name_that_is_taken_is_refused_and_the_field_goes_back(room):
-    name = drop(room, "crate", 3, 3)
-    room.fill_in("id", "start")
-    assert room.scene("Room").entity(name)
-    assert "already" in room.workspace.toast.text()
+def test_a_name_that_is_taken_gets_an_id_of_its_own(room):
+    drop(room, "crate", 3, 3)
+    room.fill_in("id", "Start")
+    assert room.scene("Room").entity("start_2")
+    assert room.field("id", QLineEdit).text() == "Start"
 
 
 def test_resizing_keeps_what_was_painted_and_undo_brings_back_what_was_cropped(room):
@@ -165,7 +165,7 @@ def test_undo_takes_back_only_the_typing_while_a_field_is_being_typed_in(room):
     room.click(room.at(room.field("id", QLineEdit)))
     room.type("oops")
     room.keys("Ctrl+Z")
-    assert room.field("id", QLineEdit).text() == name
+    assert room.field("id", QLineEdit).text() == "Crate"
     assert room.scene("Room").entity(name)
 
 

@@ -92,9 +92,9 @@ def test_two_clicks_link_across_scenes_and_a_tag_leads_to_the_other_end(editor, 
     editor.double_click(editor.node("Vault"))
     editor.click(editor.cell(8, 5))
     assert parts(editor, "bars", "Vault").follow.latch == "switch:hall/lever"
-    editor.double_click(editor.at(editor.workspace.tabs.canvas, tags(editor)["← crate in Hall"].center().toPoint()))
+    editor.double_click(editor.at(editor.workspace.tabs.canvas, tags(editor)["← Lever in Hall"].center().toPoint()))
     assert editor.workspace.session.selected_in(editor.scene("Hall")) == ("lever",)
-    assert "→ crate in Vault" in tags(editor)
+    assert "→ Bars in Vault" in tags(editor)
 
 
 def test_a_switch_joins_a_doors_condition_and_the_game_obeys(editor, game):
@@ -188,7 +188,7 @@ def test_the_bars_of_a_wide_gate_share_one_tag(editor, game):
     bars = [thing(f"bar{x}", "crate", x + 0.5, 5.5, follow={"latch": "switch:vault/lever"}) for x in (2, 4, 3, 8)]
     canvas = hall_with(editor, game, *bars).workspace.tabs.canvas
     canvas.grab()
-    assert [tag.text for tag, _ in canvas.tags.placed].count("← crate in Vault") == 2
+    assert [tag.text for tag, _ in canvas.tags.placed].count("← Lever in Vault") == 2
 
 
 def test_a_creature_patrols_by_places_and_two_doors_pair_up(editor, game):

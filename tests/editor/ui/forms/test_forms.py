@@ -64,7 +64,7 @@ def test_a_gate_is_linked_by_picking_a_switch_in_another_scene(editor, game):
     press(editor, combo, QPoint(combo.width() - 8, 10))
     for key in (Qt.Key.Key_End, Qt.Key.Key_Return):
         QTest.keyClick(combo.view(), key)
-    assert combo.currentText().endswith(": lever")
+    assert combo.currentText().endswith(": Lever")
     assert editor.scene("hall").entity("gate").components.follow.latch == "switch:vault/lever"
 
 

@@ -120,6 +120,6 @@ def test_the_goal_leads_to_the_rule_that_wins(editor, game):
     goal = editor.field("GameModel.goal")
     assert goal.findChild(QTextEdit).placeholderText() == "Won by a Win action"
     link = goal.findChild(QPushButton, "win action")
-    assert link.text() == "Won in rule 2 of altar, in Vault"
+    assert link.text() == "Won in rule 2 of Altar, in Vault"
     press(editor, link)
     assert card(editor, "When use").headline.isChecked()

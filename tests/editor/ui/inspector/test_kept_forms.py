@@ -22,7 +22,7 @@ def test_a_kept_form_edits_only_the_entity_that_it_shows(barrels):
     barrels.type("2")
     barrels.click(barrels.cell(7, 8))  # which ends the typing
     first, second = barrels.scene("Room").model.entities
-    assert (barrels.field("id", QLineEdit), name.text()) == (name, second.id)
+    assert (barrels.field("id", QLineEdit), name.text()) == (name, "Barrel (2)")
     assert (first.components.body.size[0], second.components.body) == (2, None)
     barrels.fill_in("body.size", "0.5")
     barrels.keys("Ctrl+Z")

@@ -19,7 +19,7 @@ def test_find_uses_lists_them_renames_and_goes_to_one(keep):
     select_the_west_door(keep)
     keep.keys("Shift+F2")
     listing = keep.window.findChild(UseList)
-    assert rows(listing) == [("Hall › east", "door › at")]
+    assert rows(listing) == [("Hall › Door to Vault", "door › at")]
     assert keep.field("new name", QLineEdit).hasFocus()
     keep.type("porch")
     keep.keys("Return")
@@ -43,4 +43,4 @@ def test_deleting_something_in_use_first_shows_what_refers_to_it(keep):
     assert keep.scene("vault").entity("west")
     press(Qt.Key.Key_Return)
     assert not keep.scene("vault").entity("west")
-    assert shown == [[("Hall › east", "door › at")]] * 2
+    assert shown == [[("Hall › Door to Vault", "door › at")]] * 2

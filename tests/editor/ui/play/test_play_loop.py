@@ -67,7 +67,7 @@ def test_play_begins_by_a_door_with_a_named_set_and_then_at_the_cursor(keep):
 
     def fill_in(dialog):
         QTest.keyClick(dialog.arrival, Qt.Key.Key_Down)
-        assert dialog.arrival.currentText() == "By east, from Hall"
+        assert dialog.arrival.currentText() == "By Door to Vault, from Hall"
         QTest.keyClicks(dialog.name, "Rich")
         gem = children(children(dialog.tree.invisibleRootItem())[0])[0]
         dialog.tree.setCurrentItem(gem)

@@ -160,9 +160,9 @@ def test_changing_tabs_while_typing_a_name_enters_it_and_selects_the_new_tab(kee
     keep.workspace.session.open_scene(keep.scene("Hall"), "east")
     keep.click(keep.at(keep.field("id", QLineEdit)))
     keep.keys("End")
-    keep.type("ern")
+    keep.type("s")
     keep.click(keep.tab("Vault"))
-    assert keep.scene("Hall").entity("eastern")
+    assert keep.scene("Hall").entity("door_to_vaults")
     assert keep.workspace.session.selection.source is keep.workspace.session.scene is keep.scene("Vault")
 
 

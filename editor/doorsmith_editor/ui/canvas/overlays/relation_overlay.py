@@ -9,6 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from doorsmith_editor.analysis.index.relations import Named, Relation
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
 from doorsmith_editor.ui.canvas.overlays.tags import Tag, square_around
 from doorsmith_editor.ui.rendering.lines import distance_to_line
@@ -44,10 +45,11 @@ def draw_relations(painter: QPainter, canvas_scene: CanvasScene, to_widget: QTra
         elif start in points or end in points:
             here, there = (start, end) if start in points else (end, start)
             far_ends[here][there] = relation
+    titles = Titles(canvas_scene.session.project)
     return _merged(
         tag
         for here, found in far_ends.items()
-        for tag in _tags(found, square_around(to_widget.map(points[here]), unit))
+        for tag in _tags(titles, found, square_around(to_widget.map(points[here]), unit))
     )
 
 
@@ -124,12 +126,11 @@ def _merged(tags: Iterable[Tag]) -> list[Tag]:
     return kept
 
 
-def _tags(far_ends: dict[Named, Relation], beside: QRectF) -> list[Tag]:
+def _tags(titles: Titles, far_ends: dict[Named, Relation], beside: QRectF) -> list[Tag]:
     tags = []
     for there, relation in list(far_ends.items())[:_MOST_TAGS]:
         scene, name = there
-        entity = scene.entity(name)
-        what = (entity and entity.archetype) or name
+        what = titles.of(scene, name)
         text = f"{'→' if there == relation.end else '←'} {what} in {scene.model.title}"
         tags.append(Tag(text, COLOURS[relation.mention.kind], beside, leads_to=there))
     if (more := len(far_ends) - len(tags)) > 0:

@@ -13,7 +13,7 @@ from doorsmith.model.project.sources import Source
 from doorsmith.model.schema.base import FACINGS, Facing
 from doorsmith_editor.project.edits.archetype_edits import sprite_from_file
 from doorsmith_editor.project.edits.asset_edits import add_file
-from doorsmith_editor.project.refactor.rename import rename
+from doorsmith_editor.project.refactor.following import rename_with_file
 from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.ui.editors.archetype.clips import ClipsEditor
 from doorsmith_editor.ui.editors.archetype.edited_archetype import EditedArchetype
@@ -117,7 +117,7 @@ class ArchetypeEditor(QWidget):
         self._header_form.add_row(
             "archetype name", "Name", TextEditor(), name, "All that refers to it follows a new name."
         )
-        ArchetypePage(session, source).add_extends(self._header_form)
+        ArchetypePage(session, source).add_own_fields(self._header_form)
         self._header_form.setContentsMargins(0, 6, 0, 0)
         fills = {"Components": self._fill_components, "Children": self._fill_children, "Fields": self._fill_fields}
         self._pages = {title: _FormPage(self.edited, fill) for title, fill in fills.items()}
@@ -211,7 +211,7 @@ class ArchetypeEditor(QWidget):
         return list(self.edited.owner.inherited().fields or ())
 
     def _rename(self, name: str) -> None:
-        rename(self._session.document, Symbol("archetype", self.edited.source.model.id), name)
+        rename_with_file(self._session.document, Symbol("archetype", self.edited.source.model.id), name)
 
     def _add_dropped_file(self, kind: str, file: Path) -> None:
         if kind == "image":

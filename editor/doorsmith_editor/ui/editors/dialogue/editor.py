@@ -31,11 +31,11 @@ class DialogueEditor(FieldEditor):
         super().__init__()
         self._dialogue = Dialogue()
         self._selected = 0
-        self.graph = named(DialogueGraph(), "dialogue graph")
+        self.graph = named(DialogueGraph(scope), "dialogue graph")
         self.graph.edited.connect(self._send)
         self.graph.page_clicked.connect(self.reveal)
         self.graph.typing_requested.connect(self._begin_typing)
-        self.preview = named(DialoguePreview(scope.session), "dialogue preview")
+        self.preview = named(DialoguePreview(scope), "dialogue preview")
         self.preview.page_reached.connect(self.reveal)
         self._form = ModelEditor(scope.within(lambda: self._dialogue), Page)
         self._shared = ModelEditor(scope, Dialogue, [name for name in Dialogue.model_fields if name != "pages"])

@@ -9,6 +9,7 @@ from doorsmith_editor.project.edits import dialogue_edits
 from doorsmith_editor.project.edits.dialogue_edits import Exit
 from doorsmith_editor.ui.editors.dialogue.layout import DialogueLayout, right_of
 from doorsmith_editor.ui.editors.dialogue.painting import draw_drop_target, draw_graph, draw_wire
+from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.viewport import Viewport
 
@@ -26,8 +27,9 @@ class DialogueGraph(Viewport):
     """Carries the `Exit` of the page, or of the choice, whose words are to be written."""
     zoom_levels = (0.25, 0.35, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.25, 1.5)
 
-    def __init__(self) -> None:
+    def __init__(self, scope: FieldScope) -> None:
         super().__init__()
+        self._scope = scope
         self.boxes = DialogueLayout(Dialogue())
         self.selected = 0
         self._pressed_at = QPointF()
@@ -94,7 +96,7 @@ class DialogueGraph(Viewport):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(self.origin)
             painter.scale(self.zoom, self.zoom)
-            draw_graph(painter, self.boxes, self.selected, self.visible())
+            draw_graph(painter, self._scope, self.boxes, self.selected, self.visible())
             if self._pointer is not None:
                 draw_drop_target(painter, self.boxes, self._pointer)
                 start = self.boxes.port(self._dragged) if self._dragged else right_of(self.boxes.start)

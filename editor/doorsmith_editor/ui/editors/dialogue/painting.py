@@ -7,6 +7,7 @@ from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.edits.dialogue_edits import Exit
 from doorsmith_editor.ui.editors.dialogue.layout import PORT, TITLE, DialogueLayout, PageBox, right_of
 from doorsmith_editor.ui.forms.conditions.subjects import in_words
+from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.rendering.text import set_font
 from doorsmith_editor.ui.style import theme
 
@@ -15,7 +16,9 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LINES = 3
 
 
-def draw_graph(painter: QPainter, layout: DialogueLayout, selected: int | None, visible: QRectF) -> None:
+def draw_graph(
+    painter: QPainter, scope: FieldScope, layout: DialogueLayout, selected: int | None, visible: QRectF
+) -> None:
     """The selected page's wires are drawn over the pages, so that they can be followed."""
     for page in layout.pages.values():
         if page.index != selected:
@@ -30,7 +33,7 @@ def draw_graph(painter: QPainter, layout: DialogueLayout, selected: int | None, 
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
     for page in layout.pages.values():
         if page.box.adjusted(0, 0, PORT, 0).intersects(visible):
-            _draw_page(painter, layout, page, page.index == selected)
+            _draw_page(painter, scope, layout, page, page.index == selected)
     if selected in layout.pages:
         _draw_wires(painter, layout, layout.pages[selected], theme.ACCENT)
 
@@ -74,7 +77,7 @@ def _draw_wires(painter: QPainter, layout: DialogueLayout, page: PageBox, colour
         draw_wire(painter, right_of(page.condition), following.inlet, colour, dashed=True)
 
 
-def _draw_page(painter: QPainter, layout: DialogueLayout, box: PageBox, is_selected: bool) -> None:
+def _draw_page(painter: QPainter, scope: FieldScope, layout: DialogueLayout, box: PageBox, is_selected: bool) -> None:
     page = layout.dialogue.pages[box.index]
     rim = theme.ACCENT if is_selected else theme.BORDER if box.is_reached else theme.WARNING
     style = Qt.PenStyle.SolidLine if box.is_reached else Qt.PenStyle.DashLine
@@ -86,7 +89,7 @@ def _draw_page(painter: QPainter, layout: DialogueLayout, box: PageBox, is_selec
     speaker = page.speaker or layout.dialogue.speaker or ""
     _draw_row(painter, title, f"{box.index + 1}  {speaker}", theme.DIM, note, theme.DIM if box.is_reached else rim)
     if box.condition:
-        _draw_row(painter, box.condition, f"If {in_words(page.when)}", theme.PLACE, "else", theme.DIM)
+        _draw_row(painter, box.condition, f"If {in_words(scope, page.when)}", theme.PLACE, "else", theme.DIM)
     words = " ".join(page.text.split())
     painter.setPen(QColor(theme.TEXT if words else theme.FAINT))
     _draw_words(painter, box.text.adjusted(8, 0, -8, -3), words or "No words yet")

@@ -11,7 +11,7 @@ from doorsmith.model.logic.interpolation import interpolate
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.ui.editors.dialogue.panel_picture import PanelPicture
 from doorsmith_editor.ui.forms.conditions.subjects import in_words
-from doorsmith_editor.ui.state.session import Session
+from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.widgets.basic import column, label, named, row, small_button, tooltip
 
 
@@ -20,12 +20,13 @@ class DialoguePreview(QWidget):
 
     page_reached = Signal(int)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, scope: FieldScope) -> None:
         super().__init__()
+        self._scope = scope
         self._dialogue = Dialogue()
         self._index = 0
         self._failing: set[str] = set()
-        self.picture = named(PanelPicture(session), "dialogue picture")
+        self.picture = named(PanelPicture(scope.session), "dialogue picture")
         self.picture.note_clicked.connect(self._restart)
         self._conditions = named(QPushButton(), "preview conditions")
         self._conditions.setProperty("compact", True)
@@ -53,7 +54,8 @@ class DialoguePreview(QWidget):
     def _fill(self, menu: QMenu) -> None:
         menu.clear()
         for condition in _conditions_in(self._dialogue):
-            entry = menu.addAction(in_words(condition)[:80].replace("&", "&&"), partial(self._toggle, condition))
+            text = in_words(self._scope, condition)[:80].replace("&", "&&")
+            entry = menu.addAction(text, partial(self._toggle, condition))
             entry.setCheckable(True)
             entry.setChecked(self._holds(condition))
 

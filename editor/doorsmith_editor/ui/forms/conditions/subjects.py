@@ -11,6 +11,7 @@ from doorsmith.model.schema.base import ReferenceKind
 from doorsmith_editor.ui.forms.conditions.tree import COMPARED, Check, Group, Part, Typed, Value, read
 from doorsmith_editor.ui.forms.names.choices import choices
 from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.forms.names.shown import shown_name
 
 
 class Subject(NamedTuple):
@@ -90,19 +91,20 @@ def own_scene(scope: FieldScope) -> FieldScope:
     return FieldScope(scope.session, scope.home, scope.has_self)
 
 
-def in_words(condition: str | None) -> str:
+def in_words(scope: FieldScope, condition: str | None) -> str:
     """For a summary: "has key and coin ≥ 3"."""
-    return _phrase(read(condition), False)
+    return _phrase(scope, read(condition), False)
 
 
-def _phrase(part: Part, is_inner: bool) -> str:
+def _phrase(scope: FieldScope, part: Part, is_inner: bool) -> str:
     if isinstance(part, Typed):
         return part.text
     if isinstance(part, Group):
-        text = (" and " if part.needs_all else " or ").join(_phrase(each, True) for each in part.parts)
+        text = (" and " if part.needs_all else " or ").join(_phrase(scope, each, True) for each in part.parts)
         return f"not ({text})" if part.negated else f"({text})" if is_inner else text
     subject = SUBJECTS[part.subject]
-    text = (subject.opposite_phrase if part.negated else subject.phrase).format(part.name)
+    name = shown_name(scope, subject.names, part.name)
+    text = (subject.opposite_phrase if part.negated else subject.phrase).format(name)
     if part.subject in COMPARED:
         value = f"“{part.value}”" if isinstance(part.value, str) else format_value(part.value)
         return f"{text} {_SIGN_MARKS.get(part.sign, part.sign)} {value}"

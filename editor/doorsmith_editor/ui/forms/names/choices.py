@@ -18,6 +18,8 @@ from doorsmith.model.schema.base import PLAYER, SELF, ReferenceKind
 from doorsmith.model.schema.references import reference_fields
 from doorsmith.screens.menus import OFFERED_SLOTS, slot_title
 from doorsmith.worlds.generated_scene import all_places
+from doorsmith_editor.analysis.layout.scene_graph import group_of
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.project.edits.asset_edits import SUFFIXES
 from doorsmith_editor.project.edits.dialogue_edits import jump_to
 from doorsmith_editor.ui.forms.names.project_names import CLOSED_KINDS, ProjectNames
@@ -146,7 +148,7 @@ def _listed(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
     project = scope.session.project
     match kind:
         case "scene":
-            return [NameChoice(each.model.title, each.model.id) for each in project.all_scenes()]
+            return [NameChoice(each.model.title, each.model.id, group_of(each) or "") for each in project.all_scenes()]
         case "target" if scope.scene:
             return _scene_targets(scope.session, scope.scene)
         case "place" if scope.scene:
@@ -163,11 +165,12 @@ def _scene_targets(session: Session, scene: SceneSource) -> list[NameChoice]:
     model = scene.model
     catalogue = session.art_cache.catalogue
     doors = dict.fromkeys(entity.id for entity in model.entities if catalogue.components(entity).door)
+    titles = Titles(session.project).in_scene(scene)
     archetypes = {entity.archetype for entity in model.entities if entity.archetype}
     archetypes -= {*(entity.id for entity in model.entities), *model.places}
     return [
-        *(NameChoice(f"{name}  (door)", name) for name in doors),
+        *(NameChoice(titles[name], name) for name in doors),
         *(NameChoice(f"{name}  (place)", name) for name in all_places(session.project, scene)),
-        *(NameChoice(entity.id, entity.id) for entity in model.entities if entity.id not in doors),
+        *(NameChoice(title, name) for name, title in titles.items() if name not in doors),
         *(NameChoice(f"{name}  (the first one)", name) for name in sorted(archetypes)),
     ]

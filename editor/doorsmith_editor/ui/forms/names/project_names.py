@@ -10,6 +10,7 @@ from doorsmith.model.components.entity import Components
 from doorsmith.model.components.switches import own_latch
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.schema.references import find_references
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.ui.state.session import Session
 
 DECLARED_IN = {"item": "items", "latch": "latches", "variable": "variables"}
@@ -54,17 +55,18 @@ class ProjectNames(QObject):
         return self._assets[suffixes]
 
     def switches(self) -> dict[str, str]:
-        """The latch of every switch and plate, by a title such as "Cellar: lever"."""
+        """The latch of every switch and plate, by a title such as "Cellar: Lever"."""
         if self._switches is None:
             self._switches = {}
             catalogue = self._session.art_cache.catalogue
+            titles = Titles(self._session.project)
             kinds = defaultdict(bool, {name: _is_switch(components) for name, components in catalogue.resolved.items()})
             for scene in self._session.project.all_scenes():
                 for entity in scene.model.entities:
                     if kinds[entity.archetype or ""] or _is_switch(entity.components):
                         components = catalogue.components(entity)
                         if part := components.switch or components.plate:
-                            title = f"{scene.model.title}: {entity.id}"
+                            title = f"{scene.model.title}: {titles.of(scene, entity.id)}"
                             self._switches[title] = own_latch(scene.model.id, entity.id, part)
         return self._switches
 

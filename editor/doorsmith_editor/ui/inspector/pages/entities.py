@@ -6,8 +6,10 @@ from typing import Self
 
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.refactor import rename
+from doorsmith_editor.project.refactor.following import name_entity, with_name
 from doorsmith_editor.shuffle.places import holder_in, marked
 from doorsmith_editor.ui.forms.fields.basic import SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.form import Form
@@ -31,7 +33,7 @@ class _NamedPage(InspectorPage):
 
     @property
     def title(self) -> str:
-        return self.name
+        return Titles(self.session.project).of(self.scene, self.name)
 
     def reuse_key(self) -> object:
         return self.kind
@@ -40,8 +42,8 @@ class _NamedPage(InspectorPage):
         self.scene, self.name = other.scene, other.name
 
     def add_name_and_position(self, form: Form) -> None:
-        tip = "Unique in its scene. Doors that arrive here follow a new name."
-        form.add_row("id", "Name", TextEditor(), Binding(lambda: self.name, self._rename), tip)
+        tip = "What refers to it follows a new name, and so does the id by which scripts and tours know it."
+        form.add_row("id", "Name", TextEditor(), Binding(lambda: self.title, self._rename), tip)
         position = Binding(
             lambda: entity_edits.positions(self.scene).get(self.name),
             lambda point: entity_edits.move(
@@ -94,6 +96,13 @@ class EntityPage(_NamedPage):
         self.add_fields(form, self._entity, self._store, "anchor", lambda: self.scene)
         _add_shuffle_mark(self.session, form, self._owner, lambda: [self._entity()])
         ComponentSections(self.session, form, self._owner).add_all()
+
+    def _rename(self, name: str) -> None:
+        with self.document.history.step(f"Rename {self.title}"):
+            new, notice = name_entity(self.document, self.scene, self.name, name)
+            self.session.select(self.scene, [new])
+        if notice:
+            self.session.notify(notice)
 
     def _entity(self) -> Placement:
         return self.scene.entity(self.name) or self.last_seen
@@ -150,7 +159,8 @@ def _add_shuffle_mark(
 
     def mark(on: bool) -> None:
         if scene := owner.scene:
-            entity_edits.set_entities(session.document, scene, [marked(each, on) for each in entities()], "Set shuffle")
+            changed = [with_name(marked(each, on), each.editor.name if each.editor else None) for each in entities()]
+            entity_edits.set_entities(session.document, scene, changed, "Set shuffle")
 
     if all(holder_in(session.art_cache.catalogue.components(entity)) for entity in entities()):
         binding = Binding(lambda: all(marks()), mark, each=marks if are_several else None)

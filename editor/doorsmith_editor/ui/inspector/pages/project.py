@@ -8,8 +8,11 @@ from doorsmith.model.game.settings import GameModel, Transition
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.document.document import EditError
+from doorsmith_editor.project.edits.notes_edits import archetype_folders, folder_of, set_folder
 from doorsmith_editor.project.edits.scene_edits import set_game
+from doorsmith_editor.ui.forms.fields.folder import FolderEditor
 from doorsmith_editor.ui.forms.form import Form
+from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.inspector.generator.section import add_game_world
 from doorsmith_editor.ui.inspector.pages.page import InspectorPage, add_logic
 from doorsmith_editor.ui.inspector.sections.components import ComponentSections
@@ -63,11 +66,14 @@ class ArchetypePage(InspectorPage):
 
     def fill(self, form: Form) -> None:
         form.add_wide(label("A change here reaches every instance.", "dim", wrap=True))
-        self.add_extends(form)
+        self.add_own_fields(form)
         ComponentSections(self.session, form, self._owner).add_all()
 
-    def add_extends(self, form: Form) -> None:
+    def add_own_fields(self, form: Form) -> None:
         self.add_fields(form, lambda: self._source.model, self._store, "extends")
+        folders = FolderEditor(partial(archetype_folders, self.session.project))
+        folder = Binding(lambda: folder_of(self._source.model), partial(set_folder, self.document, self._source))
+        form.add_row("folder", "Folder", folders, folder, "Its folder in the Archetypes panel.")
 
     def _store(self, model: Archetype, label: str, merge: Hashable) -> None:
         with self.document.history.step(label):

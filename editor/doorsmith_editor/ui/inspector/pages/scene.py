@@ -12,11 +12,13 @@ from doorsmith.model.scene.spawn_zones import Zone
 from doorsmith.model.schema.descriptions import field_description
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.edits import layer_edits, scene_edits, shape_edits, zone_edits
+from doorsmith_editor.project.edits.notes_edits import group_colours, notes_of, set_group
 from doorsmith_editor.project.generation.world_edits import set_size
 from doorsmith_editor.project.resize import reporting_losses
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.forms.fields.basic import SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.fields.compound import OptionalEditor
+from doorsmith_editor.ui.forms.fields.folder import FolderEditor
 from doorsmith_editor.ui.forms.form import Form
 from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.model_editor import field_editor
@@ -69,10 +71,12 @@ class ScenePage(InspectorPage):
         project = self.session.project
         store = partial(scene_edits.set_scene, self.document, scene)
 
-        def set_field(name: str, value: object) -> None:
-            store(scene.model.changed(**{name: value}), f"Set {name}", None)
-
-        form.add_field(SceneModel, "name", Binding(lambda: scene.model.title, partial(set_field, "name")))
+        form.add_field(SceneModel, "name", Binding(lambda: scene.model.title, self._set_name))
+        folders = FolderEditor(lambda: sorted(group_colours(project), key=str.casefold))
+        folder = Binding(
+            lambda: notes_of(scene).group, lambda name: set_group(self.document, [scene], name, "Set folder")
+        )
+        form.add_row("folder", "Folder", folders, folder, "Its folder in the Scenes panel, and its group in the graph.")
         size = Binding(lambda: scene.dimensions(project.game.model).size, self._set_size)
         form.add_field(SceneModel, "size", size)
         bottom = "open_bottom" if scene.model.movement == "platformer" else ""
@@ -132,6 +136,10 @@ class ScenePage(InspectorPage):
         if self.session.project.game.model.has_map:
             form.add_section("Map", "How it shows on the player's map. Game › Screens has a preview.")
             self.add_fields(form, lambda: scene.model.map or OnTheMap(), store, "shows revealed_by color", scene)
+
+    def _set_name(self, name: str | None) -> None:
+        if name and (notice := scene_edits.name_scene(self.document, self._scene, name)):
+            self.session.notify(notice)
 
     def _set_size(self, size: tuple[int, int]) -> None:
         with reporting_losses(self.document, self._scene, self.session.notify):

@@ -1,0 +1,147 @@
+"""What entities are called wherever a person reads of them. Files, expressions and scripts use their ids."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from doorsmith.model.components.entity import Components, Placement
+from doorsmith.model.entities.archetypes import ArchetypeCatalogue
+from doorsmith.model.project.project import ProjectSource
+from doorsmith.model.project.sources import SceneSource
+from doorsmith_editor.project.document.naming import random_stem
+
+_NUMBER = re.compile(r"[_-]?\d+")
+_QUOTED = re.compile(r"'([^'\s]+)'")
+
+
+class Role(NamedTuple):
+    """What an entity's components make it, in words that fit inside a sentence."""
+
+    text: str
+    is_proper: bool = False
+    """Whether it is someone's name, which takes no article."""
+
+
+def in_words(name: str) -> str:
+    return name.replace("_", " ").strip() or name
+
+
+def role_of(
+    parts: Components, scene_id: str, scene_title: Callable[[str], str | None], item_title: Callable[[str], str]
+) -> Role | None:
+    """A speaker, a door to another scene, or an item to pick up."""
+    if parts.dialogue and parts.dialogue.speaker and "{" not in parts.dialogue.speaker:
+        return Role(parts.dialogue.speaker, True)
+    if parts.door and parts.door.to and parts.door.to != scene_id and (beyond := scene_title(parts.door.to)):
+        return Role(f"door to {beyond}")
+    return Role(item_title(parts.pickup.item)) if parts.pickup and parts.pickup.item else None
+
+
+def is_generated(entity_id: str, archetype: str | None) -> bool:
+    """Whether an id has a random ending, or only numbers the archetype."""
+    kind = archetype or "entity"
+    is_numbered = entity_id.startswith(kind) and _NUMBER.fullmatch(entity_id, len(kind))
+    return bool(is_numbered) or random_stem(entity_id) is not None
+
+
+def plain_name(entity_id: str, archetype: str | None) -> str:
+    """The words of an id that someone chose, or else the kind of thing that it is."""
+    if is_generated(entity_id, archetype):
+        return in_words(archetype or random_stem(entity_id) or "entity")
+    return in_words(entity_id)
+
+
+@dataclass
+class _SceneTitles:
+    """A scene's titles, with what they were made from."""
+
+    context: object = None
+    entities: tuple[Placement, ...] | None = None
+    alone: dict[str, tuple[Placement, str]] = field(default_factory=dict)
+    """Each entity's title before it is told apart from others."""
+    titles: dict[str, str] = field(default_factory=dict)
+
+
+class Titles:
+    """The titles of a project's entities as it stands now. It is cheap to make, since scenes keep what it works out."""
+
+    def __init__(self, project: ProjectSource) -> None:
+        self._project = project
+        self._scenes = {scene.model.id: scene.model.title for scene in project.scenes.values()}
+        self._shared = self._scenes, project.game.model.items, [each.model for each in project.archetypes.values()]
+
+    def of(self, scene: SceneSource | None, name: str) -> str:
+        """The title of an entity or of its child. The name of a place or of anything else is given back as it is."""
+        titles = self.in_scene(scene) if scene else {}
+        root, _, child = name.partition("/")
+        if name not in titles and root in titles:
+            return " › ".join([titles[root], *(_capitalised(plain_name(each, None)) for each in child.split("/"))])
+        return titles.get(name, name)
+
+    def anywhere(self, name: str) -> str:
+        """For a reference that may mean any scene. Unless only one scene has the name, it is given back."""
+        homes = [scene for scene in self._project.scenes.values() if name in self.in_scene(scene)]
+        return self.of(homes[0], name) if len(homes) == 1 else name
+
+    def in_text(self, scene: SceneSource | None, text: str) -> str:
+        """A message with titles in place of the random ids that it quotes."""
+
+        def titled(quoted: re.Match[str]) -> str:
+            title = self.of(scene, quoted[1]) if random_stem(quoted[1]) else quoted[1]
+            return quoted[0] if title == quoted[1] else f"“{title}”"
+
+        return _QUOTED.sub(titled, text)
+
+    def in_scene(self, scene: SceneSource) -> dict[str, str]:
+        """The title of each of a scene's entities, by id. Those that would be alike are told apart."""
+        known: _SceneTitles = scene.derived.setdefault(_SceneTitles, _SceneTitles())
+        if known.context != (context := (scene.model.id, self._shared)):
+            known = scene.derived[_SceneTitles] = _SceneTitles(context)
+        if known.entities is not scene.model.entities:
+            known.entities = scene.model.entities
+            known.alone = {
+                each.id: old
+                if (old := known.alone.get(each.id)) and old[0] is each
+                else (each, self.alone(scene, each))
+                for each in known.entities
+            }
+            known.titles = _told_apart(list(known.alone.values()))
+        return known.titles
+
+    def alone(self, scene: SceneSource, entity: Placement) -> str:
+        """An entity's title, whatever others are called: the name typed for it, its role, or its plain name."""
+        if entity.editor and entity.editor.name:
+            return entity.editor.name
+        parts = self._catalogue.components(entity)
+        role = role_of(parts, scene.model.id, self._scenes.get, self._project.game.model.item_title)
+        return _capitalised(role.text if role else plain_name(entity.id, entity.archetype))
+
+    @cached_property
+    def _catalogue(self) -> ArchetypeCatalogue:
+        return self._project.catalogue()
+
+
+def _told_apart(titled: list[tuple[Placement, str]]) -> dict[str, str]:
+    """Alike titles get the words of a chosen id, or else a number from the second on."""
+    alike = Counter(title for _, title in titled)
+    last_number = Counter[str]()
+    titles = dict[str, str]()
+    used = set[str]()
+    for entity, title in titled:
+        if alike[title] > 1 and not entity.editor and not is_generated(entity.id, entity.archetype):
+            words = in_words(entity.id)
+            title = title if words.casefold() == title.casefold() else f"{title} ({words})"
+        unique = title
+        while unique in used:
+            last_number[title] += 1
+            unique = f"{title} ({last_number[title] + 1})"
+        used.add(unique)
+        titles[entity.id] = unique
+    return titles
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

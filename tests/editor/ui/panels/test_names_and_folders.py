@@ -1,0 +1,153 @@
+"""Names in place of ids, and folders, in the window."""
+
+import pytest
+from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit
+
+from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.forms.summaries import summary
+from doorsmith_editor.ui.panels.archetypes import ArchetypePalette
+from doorsmith_editor.ui.panels.entity_tree import EntityTree
+from doorsmith_editor.ui.panels.problems import ProblemsPanel
+from support.games import thing
+
+
+@pytest.fixture
+def town(editor, game):
+    door = thing("to_vault_pbgx", "door", 9.5, 3.5, "west", door={"to": "vault", "at": "to_hall_x7k2"})
+    rule = {"on": "scene.entered", "where": "alive('moth_fjt5')", "do": [{"heal": "moth_fjt5"}]}
+    game.scene("hall", [door, thing("moth_fjt5", "moth", 5.5, 5.5)], rules=[rule])
+    back = thing("to_hall_x7k2", "door", 1.5, 3.5, "east", door={"to": "hall", "at": "to_vault_pbgx"})
+    game.scene("vault", [back, thing("moth_q2mm", "moth", 6.5, 5.5, pickup={"item": "gem"})])
+    game.write("tours/walk.tour", "use to_vault_pbgx\nuse to_hall_x7k2\n")
+    game.set(editor={"loadouts": {"rich": {"items": {"gem": 3}, "latches": {"scene:vault": True}}}})
+    editor.window.show_document(Document.open(game.path))
+    return editor
+
+
+def select(editor, x, y):
+    editor.double_click(editor.item(editor.workspace.scenes, "Hall"))
+    editor.keys("S")
+    editor.click(editor.cell(x, y))
+
+
+def find(editor, text):
+    editor.keys("Ctrl+Shift+P")
+    editor.type(text)
+    editor.keys("Return")
+
+
+def shown(view):
+    return [item.text() for item in map(view.item, range(view.count())) if not item.isHidden()]
+
+
+def test_the_inspector_its_pickers_and_the_list_show_names(town):
+    select(town, 9, 3)
+    assert town.field("id", QLineEdit).text() == "Door to Vault"
+    assert town.field("door.at", QComboBox).currentText() == "Door to Hall"
+    town.choose("door.at", "Gem")
+    assert town.scene("hall").entity("to_vault_pbgx").components.door.at == "moth_q2mm"
+    find(town, "Entities panel")
+    assert [row.title for row in town.window.findChild(EntityTree).rows.rows] == ["start", "Door to Vault", "Moth"]
+
+
+def test_a_typed_name_shows_everywhere_and_is_one_undo_step(town):
+    select(town, 5, 5)
+    hall = town.scene("hall")
+    before = hall.model
+    town.fill_in("id", "Old Tom")
+    assert (hall.entity("old_tom").editor.name, hall.model.rules[0].where) == ("Old Tom", "alive('old_tom')")
+    assert summary(FieldScope(town.workspace.session, hall), hall.model.rules[0]).count("Old Tom") == 2
+    assert [each for each in town.window.findChildren(QLabel) if each.isVisible() and each.text() == "Old Tom"]
+    town.fill_in("id", " ")
+    assert (town.field("id", QLineEdit).text(), hall.entity("old_tom").editor) == ("Old tom", None)
+    town.click(town.cell(3, 6))
+    town.keys("Ctrl+Z")
+    find(town, "old tom")
+    assert town.workspace.session.selected_in(hall) == ("old_tom",)
+    town.keys("Ctrl+Z")
+    assert hall.model == before
+
+
+def test_problems_name_the_entity(town):
+    select(town, 9, 3)
+    town.choose("facing", "East")
+    find(town, "Problems panel")
+    problems = town.window.findChild(ProblemsPanel)
+    town.wait(problems.topLevelItemCount)
+    assert "Hall › Door to Vault" in [problems.topLevelItem(row).text(1) for row in range(problems.topLevelItemCount())]
+
+
+def test_a_tours_caption_names_its_doors(town):
+    play = town.workspace.play
+    play.show_tour(town.project.files.read("tours/walk.tour").decode(), "walk")
+    for caption in ("walk, line 1: use Door to Vault", "walk, line 2: use Door to Hall"):
+        town.wait(lambda caption=caption: play.driver and play.driver.caption == caption)
+
+
+def test_a_duplicate_that_is_renamed_gets_the_id_and_the_file_of_its_name(town, game):
+    town.click(town.item(town.workspace.scenes, "Hall"))
+    town.keys("Ctrl+D")
+    town.double_click(town.item(town.workspace.scenes, "Hall 2"))
+    copy = town.scene("Hall 2")
+    path = copy.path
+    town.keys("Ctrl+S")
+    town.fill_in("name", "Shop")
+    town.keys("Ctrl+S")
+    assert sorted(file.name for file in (game.path / "scenes").iterdir()) == ["hall.json", "shop.json", "vault.json"]
+    assert town.workspace.tabs.current.scene is copy
+    game.set(rules=[{"on": "scene.entered", "where": "not visited('shop')", "do": [{"travel": "shop"}]}])
+    with game.start("wait 5; expect visited('shop')"):
+        pass
+    town.click(town.item(town.workspace.scenes, "Shop"))
+    town.keys("Ctrl+Z")
+    assert (copy.path, copy.model.title) == (path, "Hall 2")
+
+
+def test_renames_reach_loadouts(town):
+    town.click(town.item(town.workspace.scenes, "Vault"))
+    town.keys("Shift+F2")
+    town.type("Deep vault")
+    town.keys("Return")
+    select(town, 9, 3)
+    town.choose("kind", "Item")
+    town.choose("name", "gem")
+    town.fill_in("new name", "ruby")
+    loadout = town.project.game.model.editor.loadouts["rich"]
+    assert (loadout.items, loadout.latches) == ({"ruby": 3}, {"scene:deep_vault": True})
+
+
+def test_scenes_are_listed_folded_and_found_by_folder(town):
+    scenes = town.workspace.scenes
+    town.click(town.item(scenes, "Hall"))
+    town.fill_in("folder", "Town")
+    assert shown(scenes) == ["Vault", "Town", "Hall"]
+    town.click(town.item(scenes, "Town"))
+    assert shown(scenes) == ["Vault", "Town"]
+    town.click(town.item(scenes, "Vault"))
+    assert town.options("folder") == ["No folder", "Town"]
+    town.click(town.at(town.field("search scenes", QLineEdit)))
+    town.type("tow")
+    assert shown(scenes) == ["Town", "Hall"]
+    find(town, "scene town")
+    assert town.workspace.tabs.current.scene is town.scene("hall")
+    town.fill_in("folder", " ")
+    assert town.scene("hall").model.editor is None
+
+
+def test_archetypes_are_listed_and_found_by_folder(town):
+    select(town, 3, 6)
+    find(town, "Archetypes panel")
+    palette = town.window.findChild(ArchetypePalette)
+    for name, typed in (("crate", "Props"), ("door", "props")):
+        town.click(town.item(palette, name))
+        town.fill_in("folder", typed)
+    town.choose("archetype folder", "In no folder  (2)")
+    assert shown(palette) == ["hero", "moth"]
+    town.choose("archetype folder", "Props  (2)")
+    town.click(town.at(palette.parent().findChild(QLineEdit)))
+    town.type("mo")
+    assert shown(palette) == ["moth"]
+    town.keys("Ctrl+A")
+    town.type("props")
+    assert shown(palette) == ["crate", "door"]
