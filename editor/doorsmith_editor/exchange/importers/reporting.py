@@ -17,7 +17,7 @@ def link_summary(imported: ImportResult) -> str:
     made = imported.link_count
     parts = {
         f"{counted(made, 'link')} became {'a door' if made == 1 else 'doors'}": made,
-        f"{counted(len(imported.dead_links), 'link')} found nowhere to lead": imported.dead_links,
+        f"{counted(imported.dead_link_count, 'link')} found nowhere to lead": imported.dead_link_count,
         f"{counted(imported.completed_links, 'link')} of earlier imports can now be followed": imported.completed_links,
     }
     text = "; ".join(part for part, applies in parts.items() if applies)

@@ -270,3 +270,10 @@ def test_pixels_at_the_players_feet_arrive_on_the_ground(linked):
     linked.map("b", walls=FLOOR)
     linked.bring()
     assert arrival(linked.project, linked.doors("a")["out"]) == (3, 6)
+
+
+def test_links_to_one_absent_map_share_a_line_of_the_report(linked):
+    linked.map("a", PLAYER, *(thing(name, "door", x, 2, map="inn") for x, name in ((4, "front"), (8, "side"))))
+    report = linked.bring()
+    assert "leads nowhere: a, front, side: there is no map 'inn'\n" in report
+    assert "2 links found nowhere to lead." in report

@@ -133,9 +133,13 @@ class _Assembly:
                 completed += [] if door.to else [link]
         result.link_count = sum(link.target is not None for link in self._links)
         result.completed_links = len(completed)
+        result.dead_link_count = len(self._links) - result.link_count
+        alike: dict[tuple[SourceLevel, str], list[Link]] = {}
         for link in (each for each in [*self._links, *completed] if each.fault):
-            subject = f"{scenes[link.level].model.title}, {self._id_of(link.obj)}: {link.fault}"
-            (result.moved_arrivals if link.target else result.dead_links).append(subject)
+            alike.setdefault((link.level, link.fault), []).append(link)
+        for (level, fault), links in alike.items():
+            names = ", ".join([scenes[level].model.title, *(self._id_of(link.obj) for link in links)])
+            (result.moved_arrivals if links[0].target else result.dead_links).append(f"{names}: {fault}")
         for level, model in wiring.changed_models().items():
             if level in self._scenes:
                 scenes[level].model = model

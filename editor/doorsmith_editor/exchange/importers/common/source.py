@@ -231,10 +231,11 @@ class ImportResult:
     links: list[StoredLink] = field(default_factory=list)
     link_count: int = 0
     """How many links lead somewhere."""
+    dead_link_count: int = 0
     dead_links: list[str] = field(default_factory=list)
-    """Each link that leads nowhere, and why."""
+    """The links that lead nowhere, and why: a line for each scene and cause."""
     moved_arrivals: list[str] = field(default_factory=list)
-    """Each link that reaches its map, but not the spot that it names."""
+    """Likewise, those that reach their map, but not the spot that they name."""
     completed_links: int = 0
     """How many links of earlier imports were waiting for these scenes."""
     amended: list[SceneSource] = field(default_factory=list)
