@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Placement
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
+from doorsmith.model.game.editor_notes import EditorNotes
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
@@ -116,6 +117,8 @@ def paste_scenes(document: Document, models: Sequence[SceneModel], label: str = 
                 .changed(id=new.name, name=title)
                 .without("editor", "uid", "uids")
             )
+            if model.editor and model.editor.group:
+                copy = copy.changed(editor=EditorNotes(group=model.editor.group))
             if copy.entities:  # a copy has no place in the world view yet, and so no neighbours to lead to
                 kept = [each for each in copy.entities if not (catalogue.components(each).door or Door()).edge]
                 copy = copy.changed(entities=_with_own_locks(uids.with_local_uids(kept), catalogue, locks))

@@ -54,14 +54,23 @@ def plain_name(entity_id: str, archetype: str | None) -> str:
     return in_words(entity_id)
 
 
+class _Wanted(NamedTuple):
+    """An entity's title before it is told apart from others."""
+
+    id: str
+    title: str
+    if_shared: str
+    """With the words of its id, if someone chose that."""
+
+
 @dataclass
 class _SceneTitles:
     """A scene's titles, with what they were made from."""
 
     context: object = None
     entities: tuple[Placement, ...] | None = None
-    alone: dict[str, tuple[Placement, str]] = field(default_factory=dict)
-    """Each entity's title before it is told apart from others."""
+    wanted: dict[int, _Wanted] = field(default_factory=dict)
+    """By the `id` of each of `entities`, which keeps those alive."""
     titles: dict[str, str] = field(default_factory=dict)
 
 
@@ -87,10 +96,12 @@ class Titles:
         return self.of(homes[0], name) if len(homes) == 1 else name
 
     def in_text(self, scene: SceneSource | None, text: str) -> str:
-        """A message with titles in place of the random ids that it quotes."""
+        """A message with titles in place of the random ids that it quotes. With no scene, they may be in any."""
 
         def titled(quoted: re.Match[str]) -> str:
-            title = self.of(scene, quoted[1]) if random_stem(quoted[1]) else quoted[1]
+            if random_stem(quoted[1]) is None:
+                return quoted[0]
+            title = self.of(scene, quoted[1]) if scene else self.anywhere(quoted[1])
             return quoted[0] if title == quoted[1] else f"“{title}”"
 
         return _QUOTED.sub(titled, text)
@@ -101,14 +112,11 @@ class Titles:
         if known.context != (context := (scene.model.id, self._shared)):
             known = scene.derived[_SceneTitles] = _SceneTitles(context)
         if known.entities is not scene.model.entities:
+            old = known.wanted
+            known.wanted = {id(each): old.get(id(each)) or self._wanted(scene, each) for each in scene.model.entities}
             known.entities = scene.model.entities
-            known.alone = {
-                each.id: old
-                if (old := known.alone.get(each.id)) and old[0] is each
-                else (each, self.alone(scene, each))
-                for each in known.entities
-            }
-            known.titles = _told_apart(list(known.alone.values()))
+            if (wanted := list(known.wanted.values())) != list(old.values()):  # most edits change no title
+                known.titles = _told_apart(wanted)
         return known.titles
 
     def alone(self, scene: SceneSource, entity: Placement) -> str:
@@ -119,27 +127,33 @@ class Titles:
         role = role_of(parts, scene.model.id, self._scenes.get, self._project.game.model.item_title)
         return _capitalised(role.text if role else plain_name(entity.id, entity.archetype))
 
+    def _wanted(self, scene: SceneSource, entity: Placement) -> _Wanted:
+        title = self.alone(scene, entity)
+        words = in_words(entity.id)
+        is_named = entity.editor and entity.editor.name
+        is_edge = entity.components.door and entity.components.door.edge
+        if is_named or is_edge or is_generated(entity.id, entity.archetype) or words.casefold() == title.casefold():
+            return _Wanted(entity.id, title, title)
+        return _Wanted(entity.id, title, f"{title} ({words})")
+
     @cached_property
     def _catalogue(self) -> ArchetypeCatalogue:
         return self._project.catalogue()
 
 
-def _told_apart(titled: list[tuple[Placement, str]]) -> dict[str, str]:
+def _told_apart(wanted: list[_Wanted]) -> dict[str, str]:
     """Alike titles get the words of a chosen id, or else a number from the second on."""
-    alike = Counter(title for _, title in titled)
+    alike = Counter(each.title for each in wanted)
     last_number = Counter[str]()
     titles = dict[str, str]()
     used = set[str]()
-    for entity, title in titled:
-        if alike[title] > 1 and not entity.editor and not is_generated(entity.id, entity.archetype):
-            words = in_words(entity.id)
-            title = title if words.casefold() == title.casefold() else f"{title} ({words})"
-        unique = title
+    for each in wanted:
+        unique = title = each.if_shared if alike[each.title] > 1 else each.title
         while unique in used:
             last_number[title] += 1
             unique = f"{title} ({last_number[title] + 1})"
         used.add(unique)
-        titles[entity.id] = unique
+        titles[each.id] = unique
     return titles
 
 

@@ -13,6 +13,7 @@ from doorsmith.recordings.recorder import Recorder
 from doorsmith.run import Run
 from doorsmith.scenes.faults import ScriptError
 from doorsmith.testing.bot import TourError, iterate_tour
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.ui.play.step_words import StepWords
 
 _READING_SECONDS = 1.2
@@ -78,6 +79,7 @@ class TourDriver:
         self._ended = ended
         self._title = title
         self._step = steps[0]
+        self._project = project
         self._words = StepWords(project, run)
         self._words.follow(self._step)
         self._tour = iterate_tour(run, steps, title)
@@ -93,7 +95,8 @@ class TourDriver:
                 step = next(self._tour, None)
             except TourError as error:
                 problem = error.problems[0]
-                self._pause(f"{self._title} failed at {problem.where or 'its start'}: {problem.message}", True)
+                cause = Titles(self._project).in_text(None, problem.message)
+                self._pause(f"{self._title} failed at {problem.where or 'its start'}: {cause}", True)
                 return False
             if step is None:
                 why = "The game is won." if self._run.context.state.won else self._point

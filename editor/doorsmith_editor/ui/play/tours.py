@@ -14,6 +14,7 @@ from doorsmith.host import desktop_host
 from doorsmith.model.project.tour import read_tour
 from doorsmith.run import Run
 from doorsmith.testing.bot import iterate_tour
+from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.play.step_words import StepWords
 from doorsmith_editor.ui.play.tables import table
@@ -118,7 +119,7 @@ class ToursPanel(QWidget):
             except InputError as error:
                 first = error.problems[0]
                 where = first.where if first.file == path else f"line {shown.line}" if shown else ""
-                cause = first.message if first.file == path else first
+                cause = Titles(self._session.project).in_text(None, first.message) if first.file == path else first
                 outcome = ("close-circle", theme.ERROR, f"Failed{f' at {where}' if where else ''}: {cause}")
             finally:
                 _show_status(item, *outcome)

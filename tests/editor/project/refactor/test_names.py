@@ -47,6 +47,8 @@ def test_entities_go_by_their_roles_and_alike_ones_are_told_apart(game):
         "Crate west",
     ]
     assert len(set(titles)) == len(titles)
+    message = Titles(document.project).in_text(None, "'moth_fjt5' is not 'east' or 'gone_x7k2'")
+    assert message == "“Old Tom” is not 'east' or 'gone_x7k2'"
     name_scene(document, document.project.find_scene("vault"), "Crypt")
     assert Titles(document.project).of(hall, "to_vault_pbgx") == "Door to Crypt"
 

@@ -1,9 +1,11 @@
 """Names in place of ids, and folders, in the window."""
 
 import pytest
-from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit
 
 from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.edits.scene_edits import name_scene
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.forms.summaries import summary
 from doorsmith_editor.ui.panels.archetypes import ArchetypePalette
@@ -78,6 +80,28 @@ def test_problems_name_the_entity(town):
     assert "Hall › Door to Vault" in [problems.topLevelItem(row).text(1) for row in range(problems.topLevelItemCount())]
 
 
+def test_a_name_outlasts_the_shuffle_mark(town):
+    town.double_click(town.item(town.workspace.scenes, "Vault"))
+    town.keys("S")
+    town.click(town.cell(6, 5))
+    town.fill_in("id", "First prize")
+    for on in (True, False):
+        town.scroll_to(box := town.field("shuffle", QCheckBox))
+        town.click(town.at(box, QPoint(8, box.height() // 2)))
+        notes = town.scene("vault").entity("first_prize").editor
+        assert (notes.name, notes.shuffle) == ("First prize", on)
+
+
+def test_play_goes_on_in_a_scene_that_is_renamed(town):
+    town.click(town.item(town.workspace.scenes, "Hall"))
+    town.keys("F6")
+    town.wait(lambda: town.run and town.run.context.scene_id == "hall")
+    name_scene(town.workspace.session.document, town.scene("hall"), "Porch")
+    town.wait(lambda: town.run.context.scene_id == "porch")
+    town.workspace.play.restart()
+    town.wait(lambda: town.run.context.scene_id == "porch")
+
+
 def test_a_tours_caption_names_its_doors(town):
     play = town.workspace.play
     play.show_tour(town.project.files.read("tours/walk.tour").decode(), "walk")
@@ -87,9 +111,12 @@ def test_a_tours_caption_names_its_doors(town):
 
 def test_a_duplicate_that_is_renamed_gets_the_id_and_the_file_of_its_name(town, game):
     town.click(town.item(town.workspace.scenes, "Hall"))
+    town.fill_in("folder", "Town")
+    town.click(town.item(town.workspace.scenes, "Hall"))
     town.keys("Ctrl+D")
     town.double_click(town.item(town.workspace.scenes, "Hall 2"))
     copy = town.scene("Hall 2")
+    assert copy.model.editor.group == "Town"
     path = copy.path
     town.keys("Ctrl+S")
     town.fill_in("name", "Shop")

@@ -1,7 +1,7 @@
 """The editor of the folder that a scene or an archetype is in."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
@@ -19,9 +19,11 @@ class FolderEditor(FieldEditor):
         super().__init__()
         self._folders = folders
         self._value: str | None = None
-        self._line = QLineEdit(placeholderText="Pick one, or type a name", maxLength=200)
         self._combo = Combo()
-        self._combo.setLineEdit(self._line)
+        self._combo.setEditable(True)
+        self._line = cast(QLineEdit, self._combo.lineEdit())
+        self._line.setPlaceholderText(_NO_FOLDER)
+        self._line.setMaxLength(200)
         self._combo.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self._combo.setCompleter(None)  # type: ignore[arg-type]  # or Cave could not be typed beside Caves
         self._combo.activated.connect(self._send)
@@ -34,6 +36,9 @@ class FolderEditor(FieldEditor):
         self._combo.addItems([_NO_FOLDER, *self._folders()])
         self._combo.setCurrentIndex(self._combo.findText(value) if value else -1)
         self._line.setCursorPosition(0)
+
+    def needed_width(self) -> int:
+        return self._combo.needed_width()
 
     def _send(self) -> None:
         typed = self._line.text().strip()
