@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from functools import partial
 
 from doorsmith.core.input import DASH, Input
@@ -141,14 +142,12 @@ class Autopilot:
         if entity.id in context.state.touching:  # a door responds only to a new touch
             yield from self._travel(where, lambda me, it: me.distance(it) > 0.05, entity)
             yield
-        yield from self._travel(where, lambda me, it: min(me.gaps(it)) < -0.05 and 0.02 < max(me.gaps(it)) <= 0.53)
+        yield from self._line_up_with(entity)
         for _ in range(20):
             if not entity.alive:
                 return
             me, it = Box.of(context.player), Box.of(entity)
-            across, down = me.gaps(it)
-            push = (math.copysign(1, it.x - me.x), 0.0) if across > down else (0.0, math.copysign(1, it.y - me.y))
-            yield from self._steer(*push)
+            yield from self._steer(*_push_towards(me, it))
             if (
                 entity.id in context.state.touching
                 or math.dist(me[:2], context.player.position) > 2 * self._step_length
@@ -157,6 +156,25 @@ class Autopilot:
         if context.scene.movement != "top-down" or context.world.columns.solid[entity.slot]:
             raise NoWayError
         yield from self._travel(where, lambda me, it: me.overlaps(it), entity)  # a corner was in the way
+
+    def _line_up_with(self, entity: Entity) -> BotTask:
+        """Come beside it, if possible where a step towards it touches none of the doors next to it."""
+        where = _tracking(entity)
+        doors = [Box.of(each) for each in self._obstacles(entity) if each.get(Door)] if entity.alive else []
+        doors = [each for each in doors if each.distance(Box.of(entity)) < 1]
+
+        def is_beside(me: Box, it: Box) -> bool:
+            return min(me.gaps(it)) < -0.05 and 0.02 < max(me.gaps(it)) <= 0.53
+
+        def touches_only_it(me: Box, it: Box) -> bool:
+            (x, y), way = _push_towards(me, it), max(me.gaps(it)) + self._step_length
+            return is_beside(me, it) and not any(map(me.at((me.x + x * way, me.y + y * way)).overlaps, doors))
+
+        if doors and self._context.scene.movement == "top-down":
+            with suppress(NoWayError):
+                yield from self._travel(where, touches_only_it)
+                return
+        yield from self._travel(where, is_beside)
 
     def _travel(
         self,
@@ -360,6 +378,11 @@ def _has_room(level: CollisionMap, body: Box, spot: Box, leeway: float) -> bool:
     reach_x, reach_y = max(body.half_width, _AT_A_POINT), max(body.half_height, _AT_A_POINT)
     shares = [leeway * each / 4 for each in range(-4, 5)]
     return any(level.fits(body.at((spot.x + x * reach_x, spot.y + y * reach_y))) for x in shares for y in shares)
+
+
+def _push_towards(me: Box, it: Box) -> Point:
+    across, down = me.gaps(it)
+    return (math.copysign(1, it.x - me.x), 0.0) if across > down else (0.0, math.copysign(1, it.y - me.y))
 
 
 def _tracking(entity: Entity) -> Callable[[], Box | None]:

@@ -124,3 +124,15 @@ def test_a_target_beyond_too_narrow_a_gap_fails_its_line(game, size, passes):
 def test_goto_ends_exactly_on_a_place(game):
     game.set("hall", places={"start": [3.5, 3.5], "odd": [7.31, 5.87]})
     assert game.start("goto odd").context.player.position == pytest.approx((7.31, 5.87))
+
+
+@pytest.mark.parametrize("column", [3, 4, 5, 6])
+def test_the_bot_takes_the_one_of_a_row_of_touch_doors_that_it_was_sent_to(game, column):
+    rim = {"size": [1, 0.1], "solid": False}
+    doors = [
+        thing(f"d{x}", "door", x + 0.5, 0.05, body=rim, door={"to": "vault", "at": f"p{x}", "on": "touch"})
+        for x in range(3, 7)
+    ]
+    game.set("hall", walls=..., entities=doors, places={"start": [9.5, 1.5]}, spawn="start")
+    game.set("vault", entities=[], places={f"p{x}": [x + 0.5, 2.5] for x in range(3, 7)}, spawn="p3")
+    assert game.start(f"use d{column}").context.player.position == (column + 0.5, 2.5)
