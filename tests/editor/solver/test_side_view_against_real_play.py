@@ -1,4 +1,4 @@
-"""The real runtime is the oracle. SOLVER_SEEDS=100:900 tries other rooms, and more."""
+"""The real runtime is the oracle. SOLVER_SEEDS=100:900 tries other rooms, and more; SOLVER_SECONDS is the budget."""
 
 import os
 import random
@@ -12,7 +12,7 @@ from support.random_levels import wander, write_random_level
 
 SEEDS = range(*map(int, os.environ.get("SOLVER_SEEDS", "0:12").split(":")))
 TICKS = 2500
-SECONDS = 12
+SECONDS = float(os.environ.get("SOLVER_SECONDS", "30"))
 
 
 def wins_at_random(build, tour, seed):
@@ -51,4 +51,4 @@ def test_random_play_refutes_no_statement_and_most_rooms_are_decided(tmp_path):
     results = {seed: solve_room(Folder(tmp_path / str(seed)), seed) for seed in SEEDS}
     assert {seed: false for seed, (_, false) in results.items() if false} == {}
     undecided = {seed: verdict.reason for seed, (verdict, _) in results.items() if verdict.is_undecided}
-    assert len(undecided) <= len(SEEDS) / 3, undecided  # docs/reach.md has the share that is measured
+    assert len(undecided) <= len(SEEDS) / 6, undecided  # docs/reach.md has the share that is measured
