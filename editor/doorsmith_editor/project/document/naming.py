@@ -27,7 +27,8 @@ def random_id(stem: str, taken: Iterable[str]) -> str:
     used = set(taken)
     while True:
         candidate = f"{slug(stem)}_{''.join(secrets.choice(_ALPHABET) for _ in range(4))}"
-        if candidate not in used and random_stem(candidate):
+        # With a digit, it is not taken for words that someone chose.
+        if candidate not in used and random_stem(candidate) and not candidate[-4:].isalpha():
             return candidate
 
 

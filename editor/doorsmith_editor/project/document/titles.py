@@ -14,6 +14,7 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.document.naming import random_stem
 
 _NUMBER = re.compile(r"[_-]?\d+")
+_LETTERS_WITH_A_VOWEL = re.compile(r"[a-z]*[aeuy][a-z]*")
 _QUOTED = re.compile(r"'([^'\s]+)'")
 
 
@@ -44,7 +45,10 @@ def is_generated(entity_id: str, archetype: str | None) -> bool:
     """Whether an id has a random ending, or only numbers the archetype."""
     kind = archetype or "entity"
     is_numbered = entity_id.startswith(kind) and _NUMBER.fullmatch(entity_id, len(kind))
-    return bool(is_numbered) or random_stem(entity_id) is not None
+    if (stem := random_stem(entity_id)) is None:
+        return bool(is_numbered)
+    # An ending such as that of dead_tree counts only after a stem that the editor would have given.
+    return stem == kind or stem.startswith("to_") or not _LETTERS_WITH_A_VOWEL.fullmatch(entity_id, len(stem) + 1)
 
 
 def plain_name(entity_id: str, archetype: str | None) -> str:

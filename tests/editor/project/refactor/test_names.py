@@ -11,7 +11,7 @@ from doorsmith.run import Run
 from doorsmith.save import FileStorage
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.document.naming import random_id, random_stem
-from doorsmith_editor.project.document.titles import Titles
+from doorsmith_editor.project.document.titles import Titles, plain_name
 from doorsmith_editor.project.edits.scene_edits import add_scene, name_scene
 from doorsmith_editor.project.refactor.following import name_entity, rename_with_file
 from doorsmith_editor.project.refactor.rewriter import Symbol
@@ -55,6 +55,11 @@ def test_entities_go_by_their_roles_and_alike_ones_are_told_apart(game):
 
 def test_random_ids_are_told_from_chosen_ones():
     assert {random_stem(random_id("old man", ())) for _ in range(500)} == {"old_man"}
+    assert [plain_name(name, "pine") for name in ("dead_tree", "pine_qaxz", "oak_x7k2")] == [
+        "dead tree",
+        "pine",
+        "pine",
+    ]
     assert not any(random_stem(f"red_{word}") for word in ("gate", "east", "west", "key2", "back", "trap", "door", "1"))
 
 
