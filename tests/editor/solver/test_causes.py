@@ -26,6 +26,13 @@ def boss(game, x=6.5, y=5.5, **health):
     in_the_vault(game, thing("warden", "crate", x, y, health={"most": 1, "drops": [{"archetype": "gem"}], **health}))
 
 
+def lava(game):
+    lethal = thing("lava", "moth", 20, 4, body={"size": [20, 8], "solid": False}, harm={"damage": 99})
+    game.archetype("hero", body={"size": [0.75, 0.75]}, health={"most": 3})
+    game.set("vault", size=[34, 8], walls=room(34, 8))
+    in_the_vault(game, lethal, pickup("gem", 32.5, 5.5))
+
+
 def key_behind_its_door(game):
     game.door("hall", needs="key")
     game.add("vault", pickup("key", 4.5, 5.5))
@@ -105,6 +112,7 @@ FAULTS = [
         "Nothing switches the gem in Vault on.",
         "gem",
     ),
+    (lava, "The gem in Vault is walled off, or lies beyond a hazard that the player cannot cross.", "gem"),
     (lambda game: ledge(game, HIGH), "Nothing gives the wings.", None),
     (
         lambda game: ledge(game, HIGH, pickup("wings", 6.5, 3.5)),

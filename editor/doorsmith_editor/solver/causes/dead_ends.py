@@ -13,6 +13,7 @@ from doorsmith_editor.solver.causes.wording import entity_of, named, placed, rem
 from doorsmith_editor.solver.model.arrivals import Arrival
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import WON, Fact
+from doorsmith_editor.solver.model.shapes import geometry_of
 from doorsmith_editor.solver.model.titles import in_words, listed, mentions, sentence, with_article
 from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.report.verdict import Remark
@@ -183,11 +184,19 @@ class DeadEnds:
         if solid := self._solid_before(entity):
             text = f"{solid.title} shuts the way to {what}, and nothing removes it"
             return why_unhurt(world, solid) or remark(text, solid)
-        if not world.scenes[entity.scene].is_side_view:
-            return remark(f"{what} is walled off", entity)
+        scene = world.scenes[entity.scene]
+        danger = ", or lies beyond a hazard that the player cannot cross" if self._has_hazards(entity.scene) else ""
+        if not scene.is_side_view:
+            return remark(f"{what} is walled off{danger}", entity)
         abilities = [f"the {in_words(name)}" for name, each in world.player.abilities or () if each]
         even = f", even with {listed(abilities)}" if abilities else ""
-        return remark(f"{what} is too high, too far or walled off{even}", entity)
+        return remark(f"{what} is too high, too far or walled off{even}{danger}", entity)
+
+    def _has_hazards(self, scene_id: str) -> bool:
+        scene = self._world.scenes[scene_id]
+        surfaces = (each.surface for each in geometry_of(self._world.build, scene).kinds)
+        is_placed = any(each.parts.harm and not each.parts.brain for each in scene.entities.values())
+        return is_placed or any(each and (each.pit or each.damage) for each in surfaces)
 
     def _solid_before(self, entity: SolverEntity) -> SolverEntity | None:
         """One that has the player on one side, and the ground beside the entity on another."""

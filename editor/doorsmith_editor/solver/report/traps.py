@@ -227,7 +227,7 @@ def _doing(graph: MoveGraph, move: Move) -> str:
         return f"{'Pressing' if action.kind == 'press' else 'Letting go of'} {title} in {here}"
     if entity is None and action.kind == "walk":
         x, y = graph.scene_regions[move.target[0]].point_in(abs(move.target[1]))
-        return f"Going to ({x:g}, {y:g}) in {there}"
+        return f"Going to ({int(x)}, {int(y)}) in {there}"
     if action.kind == "waste" and (spent := _spent(move)):
         return f"Wasting {with_article(world.item_title(spent))} in {here}"
     if entity is None:
