@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QLabel, QListWidget, QListWidgetItem, QPushButton, QScrollArea, QToolButton, QWidget
 
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, empty_note, label, named, row, tooltip
@@ -29,8 +29,6 @@ class WelcomePage(QWidget):
 
     def __init__(self, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self.setObjectName("welcome")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.cards = {name: _card(*card, actions[name]) for name, card in _CARDS.items()}
         self.recents = named(QListWidget(), "recents")
         self.recents.setFixedSize(360, 320)
@@ -52,7 +50,13 @@ class WelcomePage(QWidget):
         page = column(
             None, row(logo, labels, None, self.tutorial, spacing=20), row(start, recent, spacing=48), None, spacing=24
         )
-        self.setLayout(row(None, page, None, margins=(24, 12, 24, 12)))
+        content = named(QWidget(), "welcome")
+        content.setLayout(row(None, page, None, margins=(24, 12, 24, 12)))
+        # It scrolls, or its size would be the least that the window can have, even with a project open.
+        scroll = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroll.setWidget(content)
+        self.setLayout(column(scroll))
         self.toast = Toast(self)
 
     def show_recents(self, folders: list[Path]) -> None:
