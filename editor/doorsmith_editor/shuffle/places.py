@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from doorsmith.model.components.entity import Components, EntityNotes, Placement
+from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.components.items import Chest, Pickup
 from doorsmith.model.components.sprite import Sprite
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
@@ -50,7 +50,7 @@ def holder_in(parts: Components) -> Pickup | Chest | None:
 
 
 def marked(entity: Placement, on: bool) -> Placement:
-    return entity.changed(editor=EntityNotes(shuffle=True)) if on else entity.without("editor")
+    return entity.with_note("shuffle", on)
 
 
 def marked_places(project: ProjectSource) -> list[ItemPlace]:

@@ -32,5 +32,6 @@ def spoiler_list(logic: PlaceLogic, arrangement: Arrangement, seed: int) -> str:
         for place in sorted(places, key=lambda each: (each.scene.model.title, each.scene.model.id, each.entity.id)):
             item = arrangement[place]
             star = "*" if logic.effects[item] else " "
-            lines.append(f"  {star} {item_name(game, item)}: {place.scene.model.title}, at {place.entity.id}")
+            spot = (place.entity.editor and place.entity.editor.name) or place.entity.id
+            lines.append(f"  {star} {item_name(game, item)}: {place.scene.model.title}, at {spot}")
     return "\n".join([*lines, ""])

@@ -190,3 +190,11 @@ def test_a_likely_cause_is_given_even_if_the_search_for_a_win_runs_out(game):
     game.door("hall", needs="key")
     verdict = solve(game.build(), tell=tell)
     assert (verdict.winnable, verdict.causes[0].root.text) == (None, "Nothing gives the key.")
+
+
+def test_a_thing_goes_by_the_name_that_was_typed_for_it(game):
+    boss = thing("crate_x7qz", "crate", 40, 3, health={}, rules=[{"on": "death", "do": [{"give": "crown"}]}])
+    game.archetype("hero", body={"size": [0.75, 0.75]}, attack={})
+    game.add("vault", boss | {"editor": {"name": "Old Tom"}})
+    game.set(goal="has('crown')")
+    assert solve(game.build()).causes[0].root.text == "Old Tom stands outside its scene, Vault."

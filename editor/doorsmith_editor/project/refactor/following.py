@@ -7,7 +7,7 @@ stays as it is.
 from contextlib import suppress
 from typing import Any
 
-from doorsmith.model.components.entity import EntityNotes, Placement
+from doorsmith.model.components.entity import Placement
 from doorsmith.model.io.project_files import scene_path
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith_editor.project.document.commands import MoveFile
@@ -64,9 +64,7 @@ def name_entity(document: Document, scene: SceneSource, entity_id: str, name: st
 
 
 def with_name(entity: Placement, name: str | None) -> Placement:
-    notes = entity.editor or EntityNotes()
-    notes = notes.changed(name=name) if name else notes.without("name")
-    return entity.changed(editor=notes) if notes.model_fields_set else entity.without("editor")
+    return entity.with_note("name", name)
 
 
 def free_path(document: Document, folder: str, stem: str, own: str = "") -> str:

@@ -48,6 +48,8 @@ class SolverEntity:
     """An action can give it health back, so arithmetic does not say that it can be killed."""
     constant: bool = False
     """Nothing can remove it, switch it or move it."""
+    typed_name: str | None = None
+    """The one that the designer gave it."""
     title: str = "the player"
     """What a sentence calls it, with its article. No other that is placed in its scene has the same."""
 

@@ -44,6 +44,8 @@ def mentions(expression: str | None, name: str) -> bool:
 
 def _title(entity: SolverEntity, scene_title: Callable[[str], str | None], item_title: Callable[[str], str]) -> str:
     parts = entity.parts
+    if entity.typed_name:
+        return entity.typed_name
     if role := role_of(parts, entity.scene, scene_title, item_title):
         return role.text if role.is_proper else with_article(role.text)
     kind = entity.archetype or "entity"

@@ -138,6 +138,7 @@ class SolverWorld:
         for placement in scene.model.entities:
             self._budget.check()
             fresh += self._add(scene, resolve_hierarchy(placement, self.build.archetypes), None)
+            scene.entities[placement.id].typed_name = placement.editor.name if placement.editor else None
         self._classify(scene)
         shared = [spawn for model in (self.game, scene.model, self.player) for spawn in self._spawns(model)]
         at_the_owner = [spawn for spawn in shared if spawn[1] in (SELF, PLAYER)]

@@ -142,6 +142,12 @@ class Placement(Model):
     editor: EntityNotes | None = None
     """What only the editor reads."""
 
+    def with_note(self, field: str, value: object) -> "Placement":
+        """With one of the editor's notes set, or left out if it is empty or false."""
+        notes = self.editor or EntityNotes()
+        notes = notes.changed(**{field: value}) if value else notes.without(field)
+        return self.changed(editor=notes) if notes.model_fields_set else self.without("editor")
+
     @property
     def is_shuffled(self) -> bool:
         return bool(self.editor and self.editor.shuffle)

@@ -9,7 +9,7 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.document.titles import Titles
 from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.refactor import rename
-from doorsmith_editor.project.refactor.following import name_entity, with_name
+from doorsmith_editor.project.refactor.following import name_entity
 from doorsmith_editor.shuffle.places import holder_in, marked
 from doorsmith_editor.ui.forms.fields.basic import SwitchEditor, TextEditor
 from doorsmith_editor.ui.forms.form import Form
@@ -159,7 +159,7 @@ def _add_shuffle_mark(
 
     def mark(on: bool) -> None:
         if scene := owner.scene:
-            changed = [with_name(marked(each, on), each.editor.name if each.editor else None) for each in entities()]
+            changed = [marked(each, on) for each in entities()]
             entity_edits.set_entities(session.document, scene, changed, "Set shuffle")
 
     if all(holder_in(session.art_cache.catalogue.components(entity)) for entity in entities()):
