@@ -29,6 +29,7 @@ _OUR_START = (
     + _LEAVE_WHEN_PAINTED.format(module="doorsmith_editor.ui.graph.graph_view", view="GraphView")
     + """
 GraphView.paintEvent = paint
+gc.freeze()
 gc.enable()
 from doorsmith_editor.cli.main import main
 main()

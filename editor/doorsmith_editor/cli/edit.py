@@ -8,8 +8,7 @@ from doorsmith_editor.project.document.document import Document
 
 def edit(options: Namespace) -> int:
     with gc_paused():
-        # Before Qt is imported: from then on, PySide reads the source of every module that is imported.
-        document = Document.open(options.project) if options.project else None
+        document = Document.open(options.project) if options.project else None  # first, so that a bad one fails at once
         from doorsmith_editor.ui.window.launch import open_editor, run_editor
 
         window = open_editor(document)

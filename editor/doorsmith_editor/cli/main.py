@@ -18,15 +18,20 @@ _PROJECT_HELP = "the project's folder"
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return the exit status: 0 for success, 1 for bad input or a failed tour, 2 for wrong usage."""
-    return run_command(lambda: _run(_parse(list(sys.argv[1:] if arguments is None else arguments))))
+    return run_command(lambda: _run(_parse(list(sys.argv[1:] if arguments is None else arguments)), arguments is None))
 
 
-def _run(options: argparse.Namespace) -> int:
+def _run(options: argparse.Namespace, owns_process: bool) -> int:
     # Nothing here multiplies matrices, so NumPy need not start a thread for each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # or it looks through every installed package
     module, function = options.handler.split(":")
+    if owns_process and module == "importing":
+        gc.disable()  # it pauses the collector throughout, which would then run only as the process ends
     with gc_paused():
         handler = getattr(import_module(f"doorsmith_editor.cli.{module}"), function)
+        if owns_process:
+            gc.freeze()  # modules last as long as the process, so no collection need search them
     atexit.unregister(gc.freeze)
     atexit.register(gc.freeze)  # or Python would search all that is left for cycles, only to exit
     status: int = handler(options)

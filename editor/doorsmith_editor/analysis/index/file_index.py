@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from doorsmith.core.problems import Problem, Severity
 from doorsmith.model.components.door import Door, lock_latch
@@ -187,6 +188,12 @@ class FileIndex:
             self.scripts.append(ScriptUse(system, bases, {}, FileLocation(file, f"systems[{index}]")))
 
 
+@lru_cache(maxsize=1)
+def _archetype_references(catalogue: ArchetypeCatalogue) -> dict[int, list[FieldReference]]:
+    """By the `id` of each archetype's components, which all of its plain instances share."""
+    return {id(each): [*find_references(each, skip=_INDEXED_SEPARATELY)] for each in catalogue.resolved.values()}
+
+
 class _EffectIndexer:
     """Indexes what entities and rules read, provide and lead to in a scene, with their archetypes resolved."""
 
@@ -229,7 +236,9 @@ class _EffectIndexer:
         self, model: Model, origin: str | None, acts_in: str | None, location: FileLocation, path: str = ""
     ) -> None:
         file_index = self._file_index
-        for mark, name, where, holder in find_references(model, path, _INDEXED_SEPARATELY):
+        known = _archetype_references(self._catalogue).get(id(model))
+        references = find_references(model, path, _INDEXED_SEPARATELY) if known is None else known
+        for mark, name, where, holder in references:
             kind = mark.kind
             writes = mark.writes
             if kind == "target" and (tag := tag_in(name)):
@@ -273,7 +282,8 @@ def index_scene(scene: SceneSource, model: SceneModel, catalogue: ArchetypeCatal
             file_index.targets.add(entity.id)
             continue
         location = FileLocation(scene.path, f"entity {entity.id!r}", entity.id)
-        components = catalogue.components(entity)
+        members = resolve_hierarchy(entity, catalogue.resolved)
+        components = members[0].components
         if entity.archetype not in catalogue.resolved:
             file_index.add_reference("archetype", entity.archetype, location.at("archetype"))
         elif plain and not (
@@ -282,7 +292,7 @@ def index_scene(scene: SceneSource, model: SceneModel, catalogue: ArchetypeCatal
             indexed_archetypes.add(entity.archetype)
         if not plain:
             file_index.add_components(entity.components, location)
-        for member in resolve_hierarchy(entity, catalogue.resolved):
+        for member in members:
             file_index.targets.update(filter(None, (member.id, member.archetype)))
             effects.add_entity(model.id, member.id, member.components, location)
     settings = model.without("entities", "world", "spawn")

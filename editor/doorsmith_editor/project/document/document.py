@@ -1,11 +1,10 @@
 """The project that is open in the editor."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from doorsmith.banks.compiler import Compiler
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.core.transaction import commit
 from doorsmith.model.game.settings import GameModel
@@ -17,6 +16,9 @@ from doorsmith_editor.project.document.changes import DocumentChange, FilesChang
 from doorsmith_editor.project.document.commands import SetModel
 from doorsmith_editor.project.document.history import History
 from doorsmith_editor.project.document.uids import game_identity
+
+if TYPE_CHECKING:
+    from doorsmith.banks.compiler import Compiler
 
 M = TypeVar("M", bound=FileModel)
 
@@ -45,7 +47,6 @@ class Document:
         self.project = project
         self.listeners: list[Callable[[DocumentChange], None]] = []
         self.history = History(self._notify)
-        self.compiler = Compiler(project)
         self._saved = self._contents()
         self._on_disk = {path: source.original for path, (source, _) in self._saved.items()}
         self._identity = game_identity(project)
@@ -54,6 +55,12 @@ class Document:
     def open(cls, folder: Path) -> "Document":
         """Read the project in a folder. Raises `InputError`."""
         return cls(read_project(folder))
+
+    @cached_property
+    def compiler(self) -> "Compiler":
+        from doorsmith.banks.compiler import Compiler  # neither an import nor the editor's start needs it
+
+        return Compiler(self.project)
 
     @property
     def modified(self) -> bool:

@@ -13,7 +13,6 @@ from doorsmith_editor.languages.language_files import code_of
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.file_contents import set_file_contents
 from doorsmith_editor.project.document.translations import merge_po_files
-from doorsmith_editor.project.merge.files import merge_files
 
 Stamps = dict[str, tuple[int, int, int]]
 """The modification time, size and inode of each file, by path."""
@@ -130,6 +129,8 @@ def _merged_po(base: bytes, ours: bytes, theirs: bytes, path: str) -> bytes:
 
 
 def _merged_json(document: Document, ours: bytes, theirs: bytes, path: str) -> bytes:
+    from doorsmith_editor.project.merge.files import merge_files  # kept out of the editor's start
+
     base = document.on_disk(path)
     try:
         merged = merge_files(base or b"", ours, theirs, path, document.project)

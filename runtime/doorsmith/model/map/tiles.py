@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doorsmith.model.map.tileset import TILESET_ID
+from doorsmith.model.map.words import look_up_words
 
 Cells = NDArray[np.uint32]
 
@@ -146,7 +147,7 @@ class TileGrid:
         try:
             if text.count(_END_OF_ROW) != len(rows):
                 raise ValueError("a row cannot hold a null character")
-            table = np.array(list(map(words.__getitem__, text.replace(":", ": ").split())), np.int64)
+            table = look_up_words(text.replace(":", ": "), words.__getitem__)
         except ValueError as error:
             if len(rows) == 1:
                 raise RowError(start, str(error)) from None

@@ -108,6 +108,7 @@ def build_shared_models() -> None:
         shared.model_rebuild()
 
 
+@gc_paused()
 def read_project(folder: Path) -> ProjectSource:
     """Read a project from its folder, or from the path of its game.json. Runs none of its scripts.
 

@@ -83,10 +83,12 @@ class Model(_Base):
         return copy
 
     def without(self, *names: str) -> Self:
-        """A copy in which these fields are not set."""
+        """The same with these fields not set."""
+        if not (present := self.model_fields_set.intersection(names)):
+            return self
         copy = self.model_copy()
         fields = type(self).model_fields
-        for name in self.model_fields_set.intersection(names):
+        for name in present:
             copy.__pydantic_fields_set__.remove(name)
             if fields[name].is_required():
                 del copy.__dict__[name]

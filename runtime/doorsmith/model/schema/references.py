@@ -1,7 +1,7 @@
 """Finding the references in a model from the `RefersTo` marks on its fields, so a new field needs no new check."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, get_args
 
 from doorsmith.model.schema.base import Model, RefersTo, resolve_fields
@@ -20,20 +20,19 @@ class FieldReference(NamedTuple):
 
 def find_references(model: Model, path: str = "", skip: tuple[str, ...] = ()) -> Iterator[FieldReference]:
     """The references in the fields that were set, at any depth. Fields named in `skip` are ignored at any depth."""
-    set_fields = model.model_fields_set
-    for field, mark in reference_fields(type(model)).items():
-        if field in set_fields and field not in skip:
-            for where, value in members(getattr(model, field), _path_of(field, path)):
-                if isinstance(value, Model):
-                    yield from find_references(value, where, skip)
-                elif mark and isinstance(value, str):
+    for field, mark in _set_fields(type(model), frozenset(model.model_fields_set), skip):
+        for where, value in members(getattr(model, field), _path_of(field, path)):
+            if isinstance(value, str):
+                if mark:
                     yield FieldReference(mark, value, where, model)
+            elif isinstance(value, Model):
+                yield from find_references(value, where, skip)
 
 
 def find_models(model: Model, path: str = "", skip: tuple[str, ...] = ()) -> Iterator[tuple[str, Model]]:
     """The models inside one, at any depth, each with its path. `skip` is as for `find_references`."""
-    for field, mark in reference_fields(type(model)).items():
-        if not mark and field in model.model_fields_set and field not in skip:
+    for field, mark in _set_fields(type(model), frozenset(model.model_fields_set), skip):
+        if not mark:
             for where, value in members(getattr(model, field), _path_of(field, path)):
                 if isinstance(value, Model):
                     yield where, value
@@ -54,6 +53,12 @@ def reference_fields(kind: type[Model]) -> dict[str, RefersTo | None]:
     return fields
 
 
+@lru_cache(maxsize=4096)
+def _set_fields(kind: type[Model], names: frozenset[str], skip: tuple[str, ...]) -> list[tuple[str, RefersTo | None]]:
+    """Those of the `reference_fields` that are among `names`. A model sets few of its many."""
+    return [(name, mark) for name, mark in reference_fields(kind).items() if name in names and name not in skip]
+
+
 def _path_of(field: str, path: str) -> str:
     key = field.removesuffix("_")  # a field that is named after a keyword
     return f"{path}.{key}" if path else key
@@ -65,11 +70,10 @@ def _annotation_parts(annotation: object) -> Iterator[object]:
         yield from _annotation_parts(argument)
 
 
-def members(value: object, path: str) -> Iterator[tuple[str, object]]:
+def members(value: object, path: str) -> list[tuple[str, object]]:
     """Each member of a list or a table with its path, or else the value itself."""
     if isinstance(value, tuple):
-        yield from ((f"{path}[{index}]", member) for index, member in enumerate(value))
-    elif isinstance(value, dict):
-        yield from ((f"{path}.{key}", member) for key, member in value.items())
-    else:
-        yield path, value
+        return [(f"{path}[{index}]", member) for index, member in enumerate(value)]
+    if isinstance(value, dict):
+        return [(f"{path}.{key}", member) for key, member in value.items()]
+    return [(path, value)]
