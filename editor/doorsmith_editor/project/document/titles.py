@@ -30,6 +30,10 @@ def in_words(name: str) -> str:
     return name.replace("_", " ").strip() or name
 
 
+def archetype_title(archetype: str) -> str:
+    return _capitalised(in_words(archetype))
+
+
 def role_of(
     parts: Components, scene_id: str, scene_title: Callable[[str], str | None], item_title: Callable[[str], str]
 ) -> Role | None:

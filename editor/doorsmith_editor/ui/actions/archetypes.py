@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from doorsmith.model.components.entity import Archetype, Components
 from doorsmith.model.components.movement import Body
 from doorsmith.model.project.sources import SceneSource, Source
+from doorsmith_editor.project.document.titles import archetype_title
 from doorsmith_editor.project.edits import archetype_edits
 from doorsmith_editor.project.edits.asset_edits import add_file
 from doorsmith_editor.project.edits.library_edits import add_archetype
@@ -70,7 +71,7 @@ def new_enemy(workspace: Workspace) -> None:
     dialog.deleteLater()
     if source := dialog.created:
         workspace.archetypes.palette_list.picked.emit(source.model.id)
-        workspace.session.notify(f"Made {source.model.id}. Click in a scene to place it.")
+        workspace.session.notify(f"Made {archetype_title(source.model.id)}. Click in a scene to place it.")
 
 
 def duplicate(workspace: Workspace) -> None:
@@ -99,7 +100,7 @@ def _palette_menu(workspace: Workspace, point: QPoint) -> None:
     palette = workspace.archetypes.palette_list
     actions = [EditorAction("New archetype", new, icon="plus"), ACTIONS["new_enemy"]]
     if (item := palette.itemAt(point)) and (
-        source := archetype_edits.find_archetype(workspace.session.project, item.text())
+        source := archetype_edits.find_archetype(workspace.session.project, palette.archetype_of(item))
     ):
         workspace.session.select(source)
         actions = [
@@ -154,7 +155,9 @@ def _connect_palette(workspace: Workspace, panel: "ArchetypesPanel") -> None:
     palette = panel.palette_list
     palette.intercept_drag = partial(_drag_to_editor, workspace)
     palette.itemActivated.connect(
-        lambda item: edit(workspace, archetype_edits.find_archetype(workspace.session.project, item.text()))
+        lambda item: edit(
+            workspace, archetype_edits.find_archetype(workspace.session.project, palette.archetype_of(item))
+        )
     )
     palette.customContextMenuRequested.connect(partial(_palette_menu, workspace))
     FileDrops(panel, workspace.session, ["image", "sound"], partial(_add_dropped_file, workspace))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QListWidgetI
 
 from doorsmith.model.components.entity import COMPONENTS, Archetype, Components
 from doorsmith.model.components.movement import Body
+from doorsmith_editor.project.document.titles import archetype_title
 from doorsmith_editor.project.edits.library_edits import add_archetype
 from doorsmith_editor.project.edits.notes_edits import archetype_folders, folder_of, set_folder
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
@@ -21,6 +22,7 @@ from doorsmith_editor.ui.widgets.combo import Combo
 _SEARCH_TEXT = Qt.ItemDataRole.UserRole
 """What a search looks in: the name, the folder and the components."""
 _FOLDER = Qt.ItemDataRole.UserRole + 1
+_ID = Qt.ItemDataRole.UserRole + 2
 _ICON = 48
 _CELL = QSize(68, 72)
 
@@ -48,6 +50,9 @@ class ArchetypePalette(QListWidget):
         """Is called with `dragged`'s arguments first. If it returns True, the signal is not emitted."""
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
 
+    def archetype_of(self, item: QListWidgetItem) -> str:
+        return str(item.data(_ID))
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         available = self.width() - self.verticalScrollBar().sizeHint().width() - 4
         self.setGridSize(QSize(available // max(1, available // _CELL.width()), _CELL.height()))
@@ -57,7 +62,9 @@ class ArchetypePalette(QListWidget):
         super().mousePressEvent(event)
         item = self.itemAt(event.position().toPoint())
         self._drag_start = (
-            (item.text(), event.position().toPoint()) if item and event.button() == Qt.MouseButton.LeftButton else None
+            (self.archetype_of(item), event.position().toPoint())
+            if item and event.button() == Qt.MouseButton.LeftButton
+            else None
         )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -126,7 +133,9 @@ class ArchetypesPanel(QWidget):
             )
             icon = QIcon(picture)
             icon.addPixmap(picture, QIcon.Mode.Selected)
-            item = QListWidgetItem(icon, name, items)
+            title = archetype_title(name)
+            item = QListWidgetItem(icon, title, items)
+            item.setData(_ID, name)
             item.setSizeHint(_CELL)
             item.setData(_FOLDER, folder)
             components = art_cache.catalogue.inherited(name)
@@ -134,9 +143,9 @@ class ArchetypesPanel(QWidget):
                 _SEARCH_TEXT,
                 " ".join([name, folder, *(each for each in COMPONENTS if getattr(components, each))]).casefold(),
             )
-            where = f"{folder} › {name}" if folder else name
+            where = f"{folder} › {title}" if folder else title
             item.setToolTip(
-                tooltip(f"{where}\nDrag it into a scene, click it to paint with it, or double-click to edit it.")
+                tooltip(f"{where}  ({name})\nDrag it into a scene, click to paint with it, or double-click to edit it.")
             )
             item.setSelected(name == self._toolbox.state.archetype)
         self._filter()
@@ -160,15 +169,20 @@ class ArchetypesPanel(QWidget):
             return
         if model.id != self._toolbox.state.archetype:
             self._toolbox.set(archetype=model.id)
-        for item in self.palette_list.findItems(model.id, Qt.MatchFlag.MatchCaseSensitive):
+        for item in self._items():
+            if item.data(_ID) != model.id:
+                continue
             if item.isHidden():  # as one that was just made may be
                 self._folder.setCurrentIndex(0)
                 self._search.clear()
                 self._filter()
             self.palette_list.setCurrentItem(item)
 
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.palette_list.item(index) for index in range(self.palette_list.count())]
+
     def _filter(self) -> None:
-        items = [self.palette_list.item(index) for index in range(self.palette_list.count())]
+        items = self._items()
         words = self._search.text().casefold().split()
         folder = None if words else self._folder.currentData()  # a search looks in every folder
         for item in items:

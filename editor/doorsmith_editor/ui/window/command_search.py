@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from doorsmith.model.project.sources import Source
 from doorsmith.worlds.generated_scene import generate_scene
 from doorsmith_editor.analysis.layout.scene_graph import group_of
-from doorsmith_editor.project.document.titles import Titles
+from doorsmith_editor.project.document.titles import Titles, archetype_title
 from doorsmith_editor.project.edits.notes_edits import folder_of
 from doorsmith_editor.ui.window.keymap import Keymap, keys_text
 from doorsmith_editor.ui.workspace.workspace import Workspace
@@ -49,7 +49,9 @@ def project_entries(workspace: Workspace) -> Iterator[PaletteEntry]:
         )
     for archetype in project.archetypes.values():
         detail = _in_folder("Archetype", folder_of(archetype.model))
-        yield PaletteEntry(archetype.model.id, detail, "shape-outline", partial(_inspect, workspace, archetype))
+        yield PaletteEntry(
+            archetype_title(archetype.model.id), detail, "shape-outline", partial(_inspect, workspace, archetype)
+        )
     for tileset in project.tilesets.values():
         yield PaletteEntry(tileset.model.title, "Tileset", "view-grid-outline", partial(_inspect, workspace, tileset))
     titles = Titles(project)
@@ -62,7 +64,7 @@ def project_entries(workspace: Workspace) -> Iterator[PaletteEntry]:
             yield PaletteEntry(name, f"Place in {title}", "map-marker", partial(go, name))
         names = titles.in_scene(scene)
         for entity in scene.model.entities:
-            detail = f"{entity.archetype or 'Entity'} in {title}"
+            detail = f"{archetype_title(entity.archetype or 'entity')} in {title}"
             yield PaletteEntry(names[entity.id], detail, "cube-outline", partial(go, entity.id), id=entity.id)
 
 

@@ -15,7 +15,7 @@ def painted(editor, layer="ground"):
 
 def drop(editor, archetype, x, y):
     editor.click(editor.tab("Archetypes"))
-    editor.drag(editor.item(editor.workspace.archetypes.palette_list, archetype), editor.cell(x, y))
+    editor.drag(editor.item(editor.workspace.archetypes.palette_list, archetype.capitalize()), editor.cell(x, y))
     return editor.scene("Room").model.entities[-1].id
 
 

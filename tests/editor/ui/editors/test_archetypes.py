@@ -30,7 +30,7 @@ def test_a_dropped_sheet_becomes_an_animated_archetype(keep, tmp_path):
     keep.fill_in("frame ms", "400")
     keep.drag(at(0.5, 0.5), at(0.25, 0.375))
     keep.drag(at(0, 0), at(0, 0.25))
-    keep.drag(keep.item(keep.workspace.archetypes.palette_list, "moth"), at(0.5, 0))
+    keep.drag(keep.item(keep.workspace.archetypes.palette_list, "Moth"), at(0.5, 0))
     keep.click(keep.tab("Fields"))
     keep.click(keep.at(page.findChild(QPushButton, "add a field")))
     keep.fill_in("field name", "pay")
@@ -64,3 +64,16 @@ def test_the_tree_and_the_inspector_edit_many(keep):
     keep.click(line("west/gem", tree.viewport().width() - 10))
     (child,) = vault.entity("west").components.children
     assert (child.pos, child.active) == ((5, 2), False)
+
+
+def test_an_archetype_goes_by_its_name_and_its_id_and_file_follow(keep):
+    keep.double_click(keep.node("Hall"))
+    keep.click(keep.tab("Archetypes"))
+    palette = keep.workspace.archetypes.palette_list
+    keep.double_click(keep.item(palette, "Moth"))
+    keep.fill_in("archetype name", "Cave moth")
+    source = keep.workspace.tabs.current.editor.edited.source
+    assert (source.model.id, source.path) == ("cave_moth", "archetypes/cave_moth.json")
+    keep.wait(lambda: palette.findItems("Cave moth", Qt.MatchFlag.MatchExactly))
+    keep.click(keep.item(palette, "Cave moth"))
+    assert keep.workspace.toolbox.state.archetype == "cave_moth"

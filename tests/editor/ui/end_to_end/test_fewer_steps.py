@@ -12,7 +12,7 @@ from support.sheets import spaced_sheet
 def test_a_click_puts_a_thing_in_a_doorway_and_the_inspector_edits_it(keep):
     keep.double_click(keep.node("Hall"))
     keep.click(keep.tab("Archetypes"))
-    keep.click(keep.item(keep.workspace.archetypes.palette_list, "crate"))
+    keep.click(keep.item(keep.workspace.archetypes.palette_list, "Crate"))
     for _ in range(2):
         keep.click(keep.cell(8, 3))
     keep.fill_in("id", "bars")
@@ -77,7 +77,7 @@ def test_the_search_does_not_hide_a_new_archetype(room):
     room.type("barrel")
     room.answering(room.window.menus.actions["new_enemy"].trigger, room.confirm)
     current = room.workspace.archetypes.palette_list.currentItem()
-    assert (current.text(), current.isHidden()) == (room.workspace.toolbox.state.archetype, False)
+    assert (current.text(), current.isHidden()) == (room.workspace.toolbox.state.archetype.capitalize(), False)
 
 
 def test_problems_lists_the_same_words_about_one_entity_once(editor, game):

@@ -74,7 +74,7 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     editor.click(editor.cell(4, 9))
     editor.fill_in("id", "ledge")
     assert cave.model.places == {"start": (9.5, 8.5), "ledge": (4.5, 9.5)}
-    editor.drag(editor.item(editor.workspace.archetypes.palette_list, "gem"), editor.cell(6, 8))
+    editor.drag(editor.item(editor.workspace.archetypes.palette_list, "Gem"), editor.cell(6, 8))
     editor.drag(editor.cell(6, 8), editor.cell(7, 9))
     editor.fill_in("id", "prize")
     editor.fill_in("pickup.count", "3")

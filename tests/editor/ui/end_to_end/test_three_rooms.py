@@ -46,17 +46,17 @@ def test_three_rooms_with_a_locked_door(editor, tmp_path):
     # The Vault gets a zone of slimes, and the prize.
     editor.double_click(editor.node("Vault"))
     editor.click(editor.tab("Archetypes"))
-    editor.click(editor.item(palette, "slime"))
+    editor.click(editor.item(palette, "Slime"))
     editor.keys("N", "R")
     editor.drag(editor.cell(14, 7), editor.cell(17, 9))
-    editor.drag(editor.item(palette, "gem"), editor.cell(3, 8))
+    editor.drag(editor.item(palette, "Gem"), editor.cell(3, 8))
 
     # The Cave gets scattered slimes, the key and the lock.
     editor.double_click(editor.item(editor.workspace.scenes, "Cave"))
-    editor.click(editor.item(palette, "slime"))
+    editor.click(editor.item(palette, "Slime"))
     editor.drag(editor.cell(16, 3), editor.cell(18, 3))
     x, y = map(int, door(cave, vault).pos)
-    editor.drag(editor.item(palette, "key"), editor.cell(x + 2, y - 1))
+    editor.drag(editor.item(palette, "Key"), editor.cell(x + 2, y - 1))
     editor.click(editor.cell(x, y))
     editor.fill_in("door.needs", "key")
     editor.refocus()  # its list of completions took the keyboard

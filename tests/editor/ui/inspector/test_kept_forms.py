@@ -10,7 +10,7 @@ from support.forms import press, select
 def barrels(room):
     room.click(room.tab("Archetypes"))
     for cell in ((3, 3), (7, 8)):
-        room.drag(room.item(room.workspace.archetypes.palette_list, "barrel"), room.cell(*cell))
+        room.drag(room.item(room.workspace.archetypes.palette_list, "Barrel"), room.cell(*cell))
     return room
 
 

@@ -166,15 +166,15 @@ def test_archetypes_are_listed_and_found_by_folder(town):
     select(town, 3, 6)
     find(town, "Archetypes panel")
     palette = town.window.findChild(ArchetypePalette)
-    for name, typed in (("crate", "Props"), ("door", "props")):
+    for name, typed in (("Crate", "Props"), ("Door", "props")):
         town.click(town.item(palette, name))
         town.fill_in("folder", typed)
     town.choose("archetype folder", "In no folder  (2)")
-    assert shown(palette) == ["hero", "moth"]
+    assert shown(palette) == ["Hero", "Moth"]
     town.choose("archetype folder", "Props  (2)")
     town.click(town.at(palette.parent().findChild(QLineEdit)))
     town.type("mo")
-    assert shown(palette) == ["moth"]
+    assert shown(palette) == ["Moth"]
     town.keys("Ctrl+A")
     town.type("props")
-    assert shown(palette) == ["crate", "door"]
+    assert shown(palette) == ["Crate", "Door"]

@@ -29,7 +29,7 @@ def test_several_scenes_are_chosen_in_the_list(keep):
 def test_pointing_at_an_align_button_shows_where_things_would_go(room):
     room.click(room.tab("Archetypes"))
     for cell in ((3, 3), (7, 8)):
-        room.drag(room.item(room.workspace.archetypes.palette_list, "barrel"), room.cell(*cell))
+        room.drag(room.item(room.workspace.archetypes.palette_list, "Barrel"), room.cell(*cell))
     room.keys("Ctrl+A")
     spot = room.cell(3, 8)
     before = room.window.grab().toImage().pixel(spot)

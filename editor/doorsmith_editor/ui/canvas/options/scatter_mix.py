@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QSpinBox, QToolButton, QWidget
 
+from doorsmith_editor.project.document.titles import archetype_title
 from doorsmith_editor.ui.canvas.toolbox import Toolbox
 from doorsmith_editor.ui.rendering.scene_pictures import sprite_picture
 from doorsmith_editor.ui.state.session import Session
@@ -55,8 +56,9 @@ class _MixList(QFrame):
         self._add_combo = named(Combo(), "add to mix")
         self._add_combo.setPlaceholderText("Add an archetype")
         self._add_combo.setMinimumWidth(220)
-        self._add_combo.addItems(list(session.art_cache.catalogue.resolved))
-        self._add_combo.textActivated.connect(self._add)
+        for name in session.art_cache.catalogue.resolved:
+            self._add_combo.addItem(archetype_title(name), name)
+        self._add_combo.activated.connect(lambda index: self._add(self._add_combo.itemData(index)))
         self._column = column(
             label("Scattered, by weight", "dim"), self._rows, self._add_combo, spacing=6, margins=(10,) * 4
         )
@@ -79,7 +81,7 @@ class _MixList(QFrame):
             spin.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
             spin.valueChanged.connect(partial(self._set_weight, name))
             remove = small_button("close", "Take it out of the mix", partial(self._remove, name))
-            for place, widget in enumerate((QLabel(pixmap=picture), label(name), spin, remove)):
+            for place, widget in enumerate((QLabel(pixmap=picture), label(archetype_title(name)), spin, remove)):
                 grid.addWidget(widget, index, place)
         self._column.insertWidget(1, self._rows)
         self._add_combo.setCurrentIndex(-1)

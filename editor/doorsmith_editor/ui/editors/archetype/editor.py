@@ -11,6 +11,8 @@ from doorsmith.model.components.entity import Archetype
 from doorsmith.model.components.sprite import split_clip_name
 from doorsmith.model.project.sources import Source
 from doorsmith.model.schema.base import FACINGS, Facing
+from doorsmith_editor.project.document.naming import slug
+from doorsmith_editor.project.document.titles import archetype_title
 from doorsmith_editor.project.edits.archetype_edits import sprite_from_file
 from doorsmith_editor.project.edits.asset_edits import add_file
 from doorsmith_editor.project.refactor.following import rename_with_file
@@ -113,7 +115,7 @@ class ArchetypeEditor(QWidget):
         self.preview = ArchetypePreview(self.edited)
         self.clips = ClipsEditor(self.edited)
         self._header_form = Form(session)
-        name = Binding(lambda: source.model.id, self._rename)
+        name = Binding(lambda: archetype_title(source.model.id), self._rename)
         self._header_form.add_row(
             "archetype name", "Name", TextEditor(), name, "All that refers to it follows a new name."
         )
@@ -211,7 +213,9 @@ class ArchetypeEditor(QWidget):
         return list(self.edited.owner.inherited().fields or ())
 
     def _rename(self, name: str) -> None:
-        rename_with_file(self._session.document, Symbol("archetype", self.edited.source.model.id), name)
+        old = self.edited.source.model.id
+        if name != archetype_title(old):
+            rename_with_file(self._session.document, Symbol("archetype", old), slug(name, name))
 
     def _add_dropped_file(self, kind: str, file: Path) -> None:
         if kind == "image":

@@ -19,7 +19,7 @@ from doorsmith.model.schema.references import reference_fields
 from doorsmith.screens.menus import OFFERED_SLOTS, slot_title
 from doorsmith.worlds.generated_scene import all_places
 from doorsmith_editor.analysis.layout.scene_graph import group_of
-from doorsmith_editor.project.document.titles import Titles
+from doorsmith_editor.project.document.titles import Titles, archetype_title
 from doorsmith_editor.project.edits.asset_edits import SUFFIXES
 from doorsmith_editor.project.edits.dialogue_edits import jump_to
 from doorsmith_editor.ui.forms.names.project_names import CLOSED_KINDS, ProjectNames
@@ -156,7 +156,10 @@ def _listed(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
         case "tileset":
             return [NameChoice(each.title, name) for name, each in sorted(project.tilesets_by_id().items())]
         case "archetype":
-            return [NameChoice(name, name) for name in sorted(each.model.id for each in project.archetypes.values())]
+            return [
+                NameChoice(archetype_title(name), name)
+                for name in sorted(each.model.id for each in project.archetypes.values())
+            ]
     return []
 
 
@@ -172,5 +175,5 @@ def _scene_targets(session: Session, scene: SceneSource) -> list[NameChoice]:
         *(NameChoice(titles[name], name) for name in doors),
         *(NameChoice(f"{name}  (place)", name) for name in all_places(session.project, scene)),
         *(NameChoice(title, name) for name, title in titles.items() if name not in doors),
-        *(NameChoice(f"{name}  (the first one)", name) for name in sorted(archetypes)),
+        *(NameChoice(f"{archetype_title(name)}  (the first one)", name) for name in sorted(archetypes)),
     ]

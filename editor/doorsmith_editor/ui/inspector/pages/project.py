@@ -8,6 +8,7 @@ from doorsmith.model.game.settings import GameModel, Transition
 from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.document.document import EditError
+from doorsmith_editor.project.document.titles import archetype_title
 from doorsmith_editor.project.edits.notes_edits import archetype_folders, folder_of, set_folder
 from doorsmith_editor.project.edits.scene_edits import set_game
 from doorsmith_editor.ui.forms.fields.folder import FolderEditor
@@ -59,7 +60,7 @@ class ArchetypePage(InspectorPage):
 
     @property
     def title(self) -> str:
-        return self._source.model.id
+        return archetype_title(self._source.model.id)
 
     def structure_key(self) -> object:
         return self._owner.structure_key()
