@@ -148,7 +148,7 @@ class _Shuffler:
             which = (
                 "The only other arrangement that it found fails." if tried == 1 else f"It tried {tried}. In the first:"
             )
-            return f"No arrangement was proven winnable and free of traps. {which} {_fault(verdicts[0])}"
+            return f"No arrangement was proven fit to play. {which} {_fault(verdicts[0])}"
         if self._homeless.total() == _MOST_FILLS:
             name = item_name(self._original.game.model, self._homeless.most_common(1)[0][0])
             return f"No arrangement works: no marked place that is left for the {name} can be reached without it."
@@ -165,6 +165,8 @@ class _Shuffler:
 def _fault(verdict: Verdict) -> str:
     if verdict.traps:
         return f"The player can get stuck. {verdict.traps[0].message}"
+    if verdict.broken_intents:
+        return f"An intent is broken. {verdict.broken_intents[0].message}"
     if verdict.is_fine and not verdict.tour:
         return "The win crosses a noted passage that has no input, so it has no tour."
     return verdict.reason

@@ -112,7 +112,7 @@ FAULTS = [
         "Nothing switches the gem in Vault on.",
         "gem",
     ),
-    (lava, "The gem in Vault is walled off, or lies beyond a hazard that the player cannot cross.", "gem"),
+    (lava, "The gem in Vault lies beyond the lava, which the player cannot cross.", "lava"),
     (lambda game: ledge(game, HIGH), "Nothing gives the wings.", None),
     (
         lambda game: ledge(game, HIGH, pickup("wings", 6.5, 3.5)),

@@ -58,3 +58,10 @@ def test_time_that_a_cutscene_takes_is_not_counted_on(game):
     scene = SCENE | {"timelines": {"look": {"steps": [{"wait": 3}]}}}
     lever = on_use(*TIMER, {"timeline": "look"})
     assert solved(corridor(game, "l@..|.g", l=lever, scene=scene)).winnable is not True
+
+
+@pytest.mark.parametrize("opener", OPENERS)
+def test_the_cause_names_the_gate_and_its_time(game, opener):
+    root = solved(corridor(game, f"l@{'.' * 13}|.g", l=OPENERS[opener], scene=SCENE)).causes[0].root
+    assert root.entity == "e16_1"
+    assert "open for 2 s, which is too short" in root.text

@@ -5,7 +5,8 @@ from itertools import combinations
 
 from doorsmith.model.components.door import lock_latch
 from doorsmith_editor.solver.causes.ways import Need, Way, Ways
-from doorsmith_editor.solver.causes.wording import named, need_of, placed, remark
+from doorsmith_editor.solver.causes.wording import is_plural, named, need_of, obstacle, placed, remark
+from doorsmith_editor.solver.model.countdowns import countdowns
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.titles import listed, with_article
 from doorsmith_editor.solver.report.verdict import Remark
@@ -17,6 +18,8 @@ _MOST_LOCKS_NAMED = 3
 def conflict_on(ways: Ways, path: Sequence[Way]) -> list[Remark]:
     """For a way on which nothing is missing, and that the player cannot go all the same."""
     world = ways.graph.world
+    if too_slow := _out_of_time(ways, path[0]):
+        return [too_slow]
     way = next((each for each in path if not ways.can_hold_at(each.source, each.option.guard.items())), path[-1])
     needs = [need for need in way.option.guard.items() if need[1] != ways.graph.facts.first(need[0])]
     place = world.title(way.option.action.scene)
@@ -43,6 +46,18 @@ def shortage(ways: Ways, need: Need) -> Remark | None:
         return None
     title = with_article(ways.graph.world.item_title(fact[1]))
     return remark(f"it takes {wanted} of {title}, and the player can never have more than {most}", None)
+
+
+def _out_of_time(ways: Ways, way: Way) -> Remark | None:
+    """For a way that is open only while a countdown runs, and that the player does not get through."""
+    graph = ways.graph
+    for need in way.option.guard.items() if way.target not in ways.reached else ():
+        gate = obstacle(graph.world, way, need[0]) if need[1] != graph.facts.first(need[0]) else None
+        for each in countdowns(graph.world, graph.facts, graph.tracked) if gate else ():
+            if gate and ways.can_hold_at(way.source, [*way.option.guard.items(), (each.fact, each.value)]):
+                stays = f"{placed(graph.world, gate)} {'stay' if is_plural(gate) else 'stays'}"
+                return remark(f"{stays} open for {each.longest:g} s, which is too short to get through", gate)
+    return None
 
 
 def _too_few_keys(ways: Ways, items: Sequence[str]) -> Remark | None:

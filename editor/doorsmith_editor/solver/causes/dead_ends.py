@@ -8,15 +8,19 @@ from doorsmith.model.logic.flow import find_actions
 from doorsmith.model.logic.rules import ROOM_CLEARED
 from doorsmith.model.schema.base import DIRECTIONS, Model
 from doorsmith.model.schema.references import find_references
+from doorsmith_editor.solver.actions.player_actions import USE
 from doorsmith_editor.solver.causes.ways import Need, Ways
 from doorsmith_editor.solver.causes.wording import entity_of, named, placed, remark
 from doorsmith_editor.solver.model.arrivals import Arrival
 from doorsmith_editor.solver.model.entities import SolverEntity
 from doorsmith_editor.solver.model.facts import WON, Fact
+from doorsmith_editor.solver.model.ground import Patch
 from doorsmith_editor.solver.model.shapes import geometry_of
 from doorsmith_editor.solver.model.titles import in_words, listed, mentions, sentence, with_article
 from doorsmith_editor.solver.model.world import SolverWorld
+from doorsmith_editor.solver.reachability.depths import Depth
 from doorsmith_editor.solver.report.verdict import Remark
+from doorsmith_editor.solver.search.scene_regions import SceneRegions
 
 _ON_A_KILL = ("death", "hurt", ROOM_CLEARED)
 _NOT_ITS_OWN = ("entities", "children", "world")
@@ -184,6 +188,9 @@ class DeadEnds:
         if solid := self._solid_before(entity):
             text = f"{solid.title} shuts the way to {what}, and nothing removes it"
             return why_unhurt(world, solid) or remark(text, solid)
+        if hazard := self._hazard_before(entity):
+            at = entity if isinstance(hazard, Patch) else hazard
+            return remark(f"{what} lies beyond {hazard.title}, which the player cannot cross", at)
         scene = world.scenes[entity.scene]
         danger = ", or lies beyond a hazard that the player cannot cross" if self._has_hazards(entity.scene) else ""
         if not scene.is_side_view:
@@ -191,6 +198,23 @@ class DeadEnds:
         abilities = [f"the {in_words(name)}" for name, each in world.player.abilities or () if each]
         even = f", even with {listed(abilities)}" if abilities else ""
         return remark(f"{what} is too high, too far or walled off{even}{danger}", entity)
+
+    def _hazard_before(self, entity: SolverEntity) -> SolverEntity | None:
+        """From above: one on a way from the entity to where the player gets."""
+        divided = self._ways.graph.scene_regions[entity.scene]
+        if not isinstance(divided, SceneRegions):
+            return None
+        regions = divided.regions
+        crossed: dict[int, SolverEntity | None] = dict.fromkeys(regions.near(entity.box, USE))
+        waiting = list(crossed)
+        for region in waiting:
+            if (entity.scene, region) in self._places:
+                return crossed[region]
+            depths = (area.entity for area in regions.in_order(regions.areas[region]))
+            hazard = next((each.hazards[0] for each in depths if isinstance(each, Depth)), crossed[region])
+            waiting += (fresh := [one for one, other in regions.borders if other == region and one not in crossed])
+            crossed |= dict.fromkeys(fresh, hazard)
+        return None
 
     def _has_hazards(self, scene_id: str) -> bool:
         scene = self._world.scenes[scene_id]

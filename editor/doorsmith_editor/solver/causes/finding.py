@@ -38,6 +38,7 @@ class _Finder:
         self._wanted: dict[Fact, _Wanted] = {}
         self._found: list[Cause] = []
         self._conflicts: list[Cause] = []
+        self._cut_off: list[Cause] = []
         by_the_goal = [each for each in ways.goals if not each.guard.get(WON)]
         has_win_action = self._world.game.goal is None or ways.providers((WON, True))
         self._goals = dict.fromkeys(by_the_goal or (ways.goals if has_win_action else ()))
@@ -47,7 +48,7 @@ class _Finder:
         if not self._goals:
             return [Cause(remark(f"the goal, {self._world.game.goal}, can never be true", None))]
         self._follow(self._goals, ())
-        found = self._found or self._conflicts
+        found = self._found or self._conflicts or self._cut_off
         if not found:
             # A shortcut that opens from the far side looks like a lock on its own key, once the main way is broken.
             lost = set(self._world.scenes) - ways.scenes
@@ -73,6 +74,8 @@ class _Finder:
             if (way := next((each for each in path if each.option.missing), None)) is None:
                 if roots := conflict_on(self._ways, path):
                     self._conflicts.append(Cause(roots[0], (*chain, *roots[1:])))
+                elif entity := path[-1].option.action.entity:
+                    self._cut_off += (Cause(root, chain) for root in self._dead_ends.of_entity(entity))
                 return
             for need in (need for need in way.option.missing if need[0] not in self._wanted):
                 self._want(need, (*chain, need_of(self._world, way, need)))

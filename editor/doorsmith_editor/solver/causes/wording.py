@@ -87,6 +87,8 @@ def need_of(world: SolverWorld, way: Way, need: Need) -> Remark:
     thing = obstacle(world, way, need[0])
     if thing and thing is entity_of(world, need[0]):
         in_the_way = f"{placed(world, thing)} {'are' if is_plural(thing) else 'is'} in the way"
+        if need[0][0] == "spawned":
+            return remark(f"{placed(world, thing)} has to appear first", thing)
         return remark(in_the_way if action.kind == "walk" else f"it takes {wanted}", thing)
     if thing:
         return remark(f"{placed(world, thing)} {'need' if is_plural(thing) else 'needs'} {wanted}", thing)
