@@ -127,7 +127,7 @@ class ArchetypesPanel(QWidget):
         items.clear()
         folders = {each.model.id: folder_of(each.model) or "" for each in self._session.project.archetypes.values()}
         self._list_folders(Counter(folders.values()))
-        for name, folder in sorted(folders.items(), key=lambda pair: (not pair[1], pair[1].casefold(), pair[0])):
+        for name, folder in sorted(folders.items(), key=lambda pair: (pair[1].casefold(), pair[0])):
             picture = QPixmap.fromImage(
                 sprite_picture(art_cache, art_cache.appearance(name), round(_ICON * self.devicePixelRatioF()))
             )

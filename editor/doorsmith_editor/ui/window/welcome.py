@@ -53,7 +53,8 @@ class WelcomePage(QWidget):
         content = named(QWidget(), "welcome")
         content.setLayout(row(None, page, None, margins=(24, 12, 24, 12)))
         # It scrolls, or its size would be the least that the window can have, even with a project open.
-        scroll = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setFrameShape(QScrollArea.Shape.NoFrame)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         scroll.setWidget(content)
         self.setLayout(column(scroll))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QByteArray, QPoint, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QMainWindow, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMainWindow, QWidget
 
 from doorsmith.core.problems import InputError
 from doorsmith.model.game.ability_actions import with_ability_actions
@@ -20,6 +20,7 @@ from doorsmith_editor.ui.panels.scenes import ScenesPanel
 from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import label, small_button, tooltip
+from doorsmith_editor.ui.widgets.elided_label import ElidedLabel
 from doorsmith_editor.ui.widgets.toast import Toast
 from doorsmith_editor.ui.workspace.compact_layout import CompactLayout
 from doorsmith_editor.ui.workspace.deferred import Deferred
@@ -169,9 +170,8 @@ class Workspace(QMainWindow):
             self.docks.panel(title)
 
     def _add_status_bar(self) -> None:
-        self.hint = label("", "dim")
+        self.hint = ElidedLabel()
         self._position = label("", "dim")
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._position.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         # Fixed, or the window would be laid out again each time the pointer enters another cell.
         self._position.setFixedSize(self._position.fontMetrics().size(0, "0000, 0000     000%"))

@@ -59,3 +59,11 @@ def test_a_way_is_opened_through_a_wall_of_terrain(room):
     room.double_click(room.at(world, world.to_widget(QPointF(24 * 16, 7.5 * 16)).toPoint()))
     assert scene.values["indoors"].name(int(scene.values["indoors"].cells[7, 0])) == "flagstones"
     assert [door.edge for _, door in edge_doors(scene)] == ["west"]
+
+
+def test_a_hint_that_does_not_fit_ends_in_an_ellipsis(room):
+    room.window.resize(960, 530)
+    room.keys("T")
+    hint = room.workspace.hint
+    room.wait(lambda: hint.shown_text().endswith("…"))
+    assert hint.text().startswith(hint.shown_text()[:-1])
