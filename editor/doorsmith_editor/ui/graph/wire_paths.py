@@ -64,6 +64,12 @@ class WireRouter:
 
 def path_of(wire: Wire, short_by: float = 0) -> QPainterPath:
     """The whole line of a wire that has a head. It stops `short_by` before that."""
+    if short_by not in wire.paths:
+        wire.paths[short_by] = _make_path(wire, short_by)
+    return wire.paths[short_by]
+
+
+def _make_path(wire: Wire, short_by: float) -> QPainterPath:
     assert wire.head is not None
     stop = wire.head.point_outside(short_by)
     if not (turns := wire.detour(wire) if wire.detour else []):

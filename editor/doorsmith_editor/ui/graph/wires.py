@@ -71,6 +71,8 @@ class Wire:
     number: int = 0
     detour: "Callable[[Wire], list[tuple[float, float]]] | None" = None
     """Gives the points at which it turns to go round nodes."""
+    paths: dict[float, QPainterPath] = field(default_factory=dict, init=False)
+    """What `path_of` has made. A pan draws a wire again for each strip that it uncovers."""
 
     @property
     def edges(self) -> list[GraphEdge]:

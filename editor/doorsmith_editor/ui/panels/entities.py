@@ -35,7 +35,7 @@ class EntitiesPanel(QWidget):
         self.tree.fold_clicked.connect(self._fold)
         self.tree.switch_clicked.connect(self._switch)
         self.tree.dropped.connect(self._set_parent)
-        session.edit_finished.connect(self._reload)
+        session.models_edited.connect(self._reload)
         session.selection_changed.connect(self._follow)
 
     def show_scene(self, scene: SceneSource | None) -> None:

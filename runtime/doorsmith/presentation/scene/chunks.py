@@ -98,8 +98,10 @@ def holds_layer(layers: LayerSet, layer: Layer) -> bool:
     return layer.visible and layer.depth in _DEPTHS[layers] and not (layer.backdrop and layers == "tiles")
 
 
-def make_chunk(tilemap: Tilemap, catalogue: TileCatalogue, key: ChunkKey, time_ms: int | None) -> TileChunk:
-    """With no time, animated tiles are still."""
+def make_chunk(
+    tilemap: Tilemap, catalogue: TileCatalogue, key: ChunkKey, time_ms: int | None, greybox: ChunkGrid | None = None
+) -> TileChunk:
+    """With no time, animated tiles are still. `greybox` is an earlier chunk's, if no wall has changed since."""
     layers = []
     animated: dict[Tile, Tile] = {}
     for layer, grid in tilemap.layers:
@@ -119,7 +121,8 @@ def make_chunk(tilemap: Tilemap, catalogue: TileCatalogue, key: ChunkKey, time_m
         layers.append(ChunkLayer(sampler.grid(indices, len(pictures), margin), pictures, layer.opacity))
     if key.layers not in ("below", "ground"):
         return TileChunk(key, None, None, layers, animated)
-    return TileChunk(key, tilemap.background, None if tilemap.background else _greybox(tilemap, key), layers, animated)
+    greybox = None if tilemap.background else greybox or _greybox(tilemap, key)
+    return TileChunk(key, tilemap.background, greybox, layers, animated)
 
 
 def _greybox(tilemap: Tilemap, key: ChunkKey) -> ChunkGrid:

@@ -12,7 +12,15 @@ from typing import NamedTuple
 from doorsmith.model.map.layers import Layer
 from doorsmith.model.scene.tilemap import Tilemap
 from doorsmith.presentation.geometry import PixelRect, Rect
-from doorsmith.presentation.scene.chunks import CHUNK_SIZE, ChunkKey, LayerSet, TileChunk, holds_layer, make_chunk
+from doorsmith.presentation.scene.chunks import (
+    CHUNK_SIZE,
+    ChunkGrid,
+    ChunkKey,
+    LayerSet,
+    TileChunk,
+    holds_layer,
+    make_chunk,
+)
 from doorsmith.presentation.scene.tile_catalogue import TileCatalogue
 from doorsmith.presentation.view import View
 
@@ -61,6 +69,8 @@ class TileLayout:
         self.revision = 0
         """Counts the calls of `invalidate`."""
         self._chunks: OrderedDict[ChunkKey, TileChunk] = OrderedDict()
+        self._greyboxes: dict[ChunkKey, ChunkGrid | None] = {}
+        """Those of the chunks that the last `invalidate` forgot, if it left the walls alone."""
         self._last_views: dict[LayerSet, View] = {}
 
     def lay_out(self, view: View, layers: LayerSet, time_ms: int | None = None) -> ChunkList:
@@ -97,9 +107,9 @@ class TileLayout:
             for each, grid in self.tilemap.layers
         )
         stale = changed.expanded(max([0 if layer else dimensions.tile_size, *overhangs]))
-        for key in [key for key in self._chunks if stale.intersects(key.region)]:
-            if layer is None or holds_layer(key.layers, layer):
-                del self._chunks[key]
+        touched = [key for key in self._chunks if stale.intersects(key.region)]
+        forgotten = [self._chunks.pop(key) for key in touched if layer is None or holds_layer(key.layers, layer)]
+        self._greyboxes = {chunk.key: chunk.greybox for chunk in forgotten} if layer else {}
         return stale
 
     def _look_ahead(
@@ -131,7 +141,9 @@ class TileLayout:
     def _chunk(self, key: ChunkKey, time_ms: int | None) -> TileChunk:
         chunk = self._chunks.get(key)
         if chunk is None or (chunk.animated and self._has_old_frames(chunk, time_ms or 0)):
-            chunk = self._chunks[key] = make_chunk(self.tilemap, self.catalogue, key, time_ms)
+            chunk = self._chunks[key] = make_chunk(
+                self.tilemap, self.catalogue, key, time_ms, self._greyboxes.pop(key, None)
+            )
         self._chunks.move_to_end(key)
         if len(self._chunks) > _MAX_CHUNKS:
             self._chunks.popitem(last=False)
