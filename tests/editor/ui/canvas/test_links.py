@@ -55,7 +55,7 @@ def test_dragging_a_switchs_handle_to_a_gate_links_them_in_one_step(editor, game
     hall_with(editor, game, LEVER, BARS)
     assert not has_arrow(editor, "latch")
     editor.click(editor.cell(2, 5))
-    editor.drag(editor.cell(2.5, 5.5) + QPoint(3, 3), editor.cell(8, 5))
+    editor.drag(editor.cell(2.5, 5.5) + QPoint(6, -9), editor.cell(8, 5))
     assert parts(editor, "bars").follow.latch == "switch:hall/lever"
     assert editor.scene("Hall").entity("lever").pos == (2.5, 5.5)
     assert has_arrow(editor, "latch")

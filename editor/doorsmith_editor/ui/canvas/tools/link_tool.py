@@ -145,7 +145,7 @@ def draw_handle(painter: QPainter, canvas_scene: CanvasScene, zoom: float) -> No
 
 
 def _handle(canvas_scene: CanvasScene, zoom: float) -> tuple[str, QPointF] | None:
-    """At the lower right of an entity that is selected alone, if it can start a link."""
+    """At the lower right of an entity that is selected alone, if it can start a link. It clears a tag below."""
     session, scene = canvas_scene.session, canvas_scene.scene
     selected = session.selected_in(scene)
     entity = scene.entity(selected[0]) if len(selected) == 1 else None
@@ -156,7 +156,7 @@ def _handle(canvas_scene: CanvasScene, zoom: float) -> tuple[str, QPointF] | Non
         or _fields_of(session, EntityAt(scene, entity.id))
     ):
         return None
-    return entity.id, canvas_scene.boxes_of(selected)[0].bottomRight() + QPointF(3, 3) / zoom
+    return entity.id, canvas_scene.boxes_of(selected)[0].bottomRight() + QPointF(6, -_HANDLE_RADIUS) / zoom
 
 
 def _fields_of(session: Session, holder: EntityAt) -> dict[str, bool]:

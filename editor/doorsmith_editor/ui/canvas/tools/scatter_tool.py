@@ -11,6 +11,7 @@ from doorsmith.model.scene.geometry import obstructed
 from doorsmith.worlds.clearance import MARGIN, Clearance, entities_in, weighted_choice
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import random_id
+from doorsmith_editor.project.document.titles import archetype_title
 from doorsmith_editor.project.edits import entity_edits
 from doorsmith_editor.project.painting import cell_shapes
 from doorsmith_editor.project.painting.cell_shapes import Cell
@@ -47,7 +48,7 @@ class ScatterTool(Tool):
     def hint(self) -> str:
         if not (mix := self._mix()):
             return "Choose what to paint in the Archetypes panel."
-        names = ", ".join(name for name, _ in mix)
+        names = ", ".join(archetype_title(name) for name, _ in mix)
         return f"Click to place {names}, or drag to scatter. The right button erases; [ and ] set the radius."
 
     def press(self, pointer: Pointer) -> None:
