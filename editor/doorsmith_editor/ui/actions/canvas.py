@@ -183,13 +183,17 @@ _TOOLS += " | spawns player place link path camera"
 ACTION_SET = ActionSet(
     ACTIONS,
     {
-        "Edit": "cut copy paste duplicate select_all | flip_x flip_y turn_left turn_right | snap align_left "
-        "align_centre align_right align_top align_middle align_bottom spread_across spread_down",
-        "View": "show_grid show_walls show_zones show_links show_camera show_parallax show_neighbours "
-        "| follow_door go_back",
+        "Edit": "cut copy paste duplicate select_all | turn_menu align_menu",
+        "turn_menu": "flip_x flip_y turn_left turn_right",
+        "align_menu": "snap | align_left align_centre align_right | align_top align_middle align_bottom "
+        "| spread_across spread_down",
+        "View": "overlay_menu | follow_door go_back",
+        "overlay_menu": "show_grid show_walls show_zones show_links show_camera show_parallax show_neighbours",
         "Scene": "from_template save_template save_stamp | add_zone reroll_zone delete_zone",
         "scene menu": "save_template",
-        "Tools": f"{_TOOLS} | random hollow all_layers larger smaller",
+        "Tools": "tool_menu brush_menu",
+        "tool_menu": _TOOLS,
+        "brush_menu": "random hollow all_layers larger smaller",
         "canvas tools": _TOOLS,
     },
     install,

@@ -40,6 +40,14 @@ def action_names(menu: str, after: str = "") -> str:
     return " | ".join(filter(None, [*(action_set.menus.get(menu) for action_set in ACTION_SETS), after]))
 
 
+# These keep each menu to one column on a screen that is 720 pixels high.
+SUBMENUS = {
+    "turn_menu": "Flip and turn",
+    "align_menu": "Align",
+    "overlay_menu": "On the canvas",
+    "tool_menu": "Canvas tools",
+    "brush_menu": "Brush options",
+}
 # Names that are in no action set are added by the main window, and work with no project open.
 MENUS = {
     "&File": (

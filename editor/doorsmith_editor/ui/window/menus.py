@@ -76,6 +76,8 @@ class MenuManager(QObject):
         return menu
 
     def build_menu_bar(self) -> None:
+        for name, title in registry.SUBMENUS.items():
+            self._fill(self.add_submenu(name, title), registry.action_names(name))
         for title, names in registry.MENUS.items():
             self._fill(self._window.menuBar().addMenu(title), names)
         self._fill_main_tools()

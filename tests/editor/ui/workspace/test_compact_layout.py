@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
 
 from doorsmith_editor.project.links.edge_doors import edge_doors, place_scenes
 
@@ -67,3 +68,10 @@ def test_a_hint_that_does_not_fit_ends_in_an_ellipsis(room):
     hint = room.workspace.hint
     room.wait(lambda: hint.shown_text().endswith("…"))
     assert hint.text().startswith(hint.shown_text()[:-1])
+
+
+def test_every_menu_fits_under_the_menu_bar_of_a_small_screen(room):
+    menus = room.window.findChildren(QMenu)
+    heights = {menu.title(): sum(menu.actionGeometry(each).height() for each in menu.actions()) for menu in menus}
+    assert heights["Align"] > 100
+    assert {title: height for title, height in heights.items() if height > 660} == {}
