@@ -100,7 +100,7 @@ def _palette_menu(workspace: Workspace, point: QPoint) -> None:
     palette = workspace.archetypes.palette_list
     actions = [EditorAction("New archetype", new, icon="plus"), ACTIONS["new_enemy"]]
     if (item := palette.itemAt(point)) and (
-        source := archetype_edits.find_archetype(workspace.session.project, palette.archetype_of(item))
+        source := archetype_edits.find_archetype(workspace.session.project, palette.name_of(item))
     ):
         workspace.session.select(source)
         actions = [
@@ -155,9 +155,7 @@ def _connect_palette(workspace: Workspace, panel: "ArchetypesPanel") -> None:
     palette = panel.palette_list
     palette.intercept_drag = partial(_drag_to_editor, workspace)
     palette.itemActivated.connect(
-        lambda item: edit(
-            workspace, archetype_edits.find_archetype(workspace.session.project, palette.archetype_of(item))
-        )
+        lambda item: edit(workspace, archetype_edits.find_archetype(workspace.session.project, palette.name_of(item)))
     )
     palette.customContextMenuRequested.connect(partial(_palette_menu, workspace))
     FileDrops(panel, workspace.session, ["image", "sound"], partial(_add_dropped_file, workspace))

@@ -24,7 +24,7 @@ _SEARCH_TEXT = Qt.ItemDataRole.UserRole
 _FOLDER = Qt.ItemDataRole.UserRole + 1
 _ID = Qt.ItemDataRole.UserRole + 2
 _ICON = 48
-_CELL = QSize(68, 72)
+_CELL = QSize(68, 82)
 
 
 class ArchetypePalette(QListWidget):
@@ -44,13 +44,20 @@ class ArchetypePalette(QListWidget):
         self.setViewMode(QListWidget.ViewMode.IconMode)
         self.setMovement(QListWidget.Movement.Static)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setWordWrap(True)
         self._drag_start: tuple[str, QPoint] | None = None
         self._dragging = False
         self.intercept_drag: Callable[[str, QPoint, bool], bool] = lambda *_: False
         """Is called with `dragged`'s arguments first. If it returns True, the signal is not emitted."""
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
 
-    def archetype_of(self, item: QListWidgetItem) -> str:
+    def add_entry(self, name: str, title: str, icon: QIcon) -> QListWidgetItem:
+        item = QListWidgetItem(icon, title, self)
+        item.setData(_ID, name)
+        item.setSizeHint(_CELL)
+        return item
+
+    def name_of(self, item: QListWidgetItem) -> str:
         return str(item.data(_ID))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -62,7 +69,7 @@ class ArchetypePalette(QListWidget):
         super().mousePressEvent(event)
         item = self.itemAt(event.position().toPoint())
         self._drag_start = (
-            (self.archetype_of(item), event.position().toPoint())
+            (self.name_of(item), event.position().toPoint())
             if item and event.button() == Qt.MouseButton.LeftButton
             else None
         )
@@ -134,9 +141,7 @@ class ArchetypesPanel(QWidget):
             icon = QIcon(picture)
             icon.addPixmap(picture, QIcon.Mode.Selected)
             title = archetype_title(name)
-            item = QListWidgetItem(icon, title, items)
-            item.setData(_ID, name)
-            item.setSizeHint(_CELL)
+            item = items.add_entry(name, title, icon)
             item.setData(_FOLDER, folder)
             components = art_cache.catalogue.inherited(name)
             item.setData(

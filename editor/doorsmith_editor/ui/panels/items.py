@@ -1,15 +1,13 @@
 """The Items panel, beside the graph."""
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QListWidgetItem, QWidget
+from PySide6.QtWidgets import QWidget
 
 from doorsmith_editor.ui.forms.names.items import item_choices
 from doorsmith_editor.ui.panels.archetypes import ArchetypePalette
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, empty_note, label, named, row, tooltip
-
-_NAME = Qt.ItemDataRole.UserRole
 
 
 class ItemsPanel(QWidget):
@@ -25,9 +23,9 @@ class ItemsPanel(QWidget):
         self._empty = empty_note(
             self.list, "There are no items yet. Place a key in a scene, or declare one in the Game tab."
         )
-        note = row(label("Drop an item on a wire to lock it.", "dim", wrap=True), margins=(8, 4, 8, 4))
+        note = row(label("Drop one on a wire to lock it.", "dim", wrap=True), margins=(8, 4, 8, 4))
         self.setLayout(column(note, self.list))
-        self.list.dragged.connect(self._drag)
+        self.list.dragged.connect(self.dragged)
         session.models_edited.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -39,12 +37,6 @@ class ItemsPanel(QWidget):
         position = self.list.verticalScrollBar().value()
         self.list.clear()
         for choice in item_choices(self._session):
-            entry = QListWidgetItem(choice.icon, choice.title, self.list)
-            entry.setData(_NAME, choice.name)
-            entry.setToolTip(tooltip(choice.title))
+            self.list.add_entry(choice.name, choice.title, choice.icon).setToolTip(tooltip(choice.title))
         self._empty.setVisible(not self.list.count())
         self.list.verticalScrollBar().setValue(position)
-
-    def _drag(self, _title: str, point: QPoint, dropped: bool) -> None:
-        if entry := self.list.currentItem():
-            self.dragged.emit(entry.data(_NAME), point, dropped)

@@ -49,8 +49,8 @@ def draw_combat_marks(painter: QPainter, canvas_scene: CanvasScene) -> list[tupl
 def _captions(parts: Components) -> list[str]:
     texts = [" ".join(f"#{name}" for name in parts.tags.names)] if parts.tags and parts.tags.names else []
     if keeps := parts.keeps:
-        texts.append(f"kept {keeps.changes}")
-        texts += [f"gone {keeps.gone}"] * (keeps.gone != keeps.changes)
+        texts.append(f"changes last {keeps.changes}")
+        texts += [f"once gone, stays gone {keeps.gone}"] * (keeps.gone != keeps.changes)
     return texts
 
 
