@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QColor, QDesktopServices, QImage, QTextBlock, QTextCursor, QTextDocument, QTextTable
-from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import named, row
@@ -25,14 +25,14 @@ class ManualWindow(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Doorsmith's manual")
-        self.resize(1000, 760)
+        self.resize(QSize(1000, 760).boundedTo(self.screen().availableGeometry().size() - QSize(0, 40)))
         front = manual_folder() / "README.md"
-        table = front.read_text("utf-8").partition("## Manual")[2]
-        self._pages = [front, *(front.parent / name for name in dict.fromkeys(re.findall(r"docs/[\w-]+\.md", table)))]
+        self._pages = {0: front}
+        """By their rows in the contents. The other rows are headings."""
         self._shown = front
         self.contents = named(QListWidget(), "manual pages")
         self.text = named(QTextBrowser(openLinks=False), "manual")
-        self.contents.addItems([page.read_text("utf-8").partition("\n")[0].lstrip("# ") for page in self._pages])
+        self._list_pages(front)
         self.contents.setFixedWidth(220)
         self.contents.setWordWrap(True)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -41,16 +41,27 @@ class ManualWindow(QDialog):
         self.setLayout(row(self.contents, self.text, spacing=0))
 
     def show_page(self, name: str) -> None:
-        self.contents.setCurrentRow([page.name for page in self._pages].index(name))
+        self.contents.setCurrentRow(next(index for index, page in self._pages.items() if page.name == name))
         self.show()
         self.activateWindow()
 
+    def _list_pages(self, front: Path) -> None:
+        """As the README groups them."""
+        self.contents.addItem(_title(front))
+        tables = front.read_text("utf-8").partition("## Manual")[2]
+        for heading, name in dict.fromkeys(re.findall(r"^### (.*)|(docs/[\w-]+\.md)", tables, re.MULTILINE)):
+            if name:
+                self._pages[self.contents.count()] = front.parent / name
+                self.contents.addItem(_title(front.parent / name))
+            else:
+                self.contents.addItem(_heading_item(heading))
+
     def _follow(self, link: QUrl) -> None:
         target = (self._shown.parent / link.path()).resolve() if link.path() else self._shown
-        if link.scheme() or target not in (pages := [page.resolve() for page in self._pages]):
+        if link.scheme() or target not in (rows := {page.resolve(): index for index, page in self._pages.items()}):
             QDesktopServices.openUrl(link if link.scheme() else QUrl.fromLocalFile(target))
             return
-        self.contents.setCurrentRow(pages.index(target))
+        self.contents.setCurrentRow(rows[target])
         for block in _blocks(self.text.document()):
             anchor = re.sub(r"[^\w -]", "", block.text()).lower().replace(" ", "-")
             if block.blockFormat().headingLevel() and anchor == link.fragment():
@@ -72,6 +83,22 @@ class ManualWindow(QDialog):
         _style(document)
         self.text.moveCursor(QTextCursor.MoveOperation.Start)
         self.text.verticalScrollBar().setValue(0)
+
+
+def _title(page: Path) -> str:
+    return page.read_text("utf-8").partition("\n")[0].lstrip("# ")
+
+
+def _heading_item(text: str) -> QListWidgetItem:
+    item = QListWidgetItem(text)
+    font = item.font()
+    font.setBold(True)
+    item.setFont(font)
+    item.setForeground(QColor(theme.ACCENT))
+    item.setFlags(Qt.ItemFlag.NoItemFlags)
+    item.setSizeHint(QSize(0, 36))
+    item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
+    return item
 
 
 def _style(document: QTextDocument) -> None:
