@@ -33,7 +33,7 @@ class ManualWindow(QDialog):
         self.contents = named(QListWidget(), "manual pages")
         self.text = named(QTextBrowser(openLinks=False), "manual")
         self._list_pages(front)
-        self.contents.setFixedWidth(220)
+        self.contents.setFixedWidth(256)
         self.contents.setWordWrap(True)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.currentRowChanged.connect(self._load)
@@ -109,7 +109,10 @@ def _style(document: QTextDocument) -> None:
         if block_format.headingLevel() > 1:
             block_format.setTopMargin(22)
             block_format.setBottomMargin(8)
-            QTextCursor(block).setBlockFormat(block_format)
+        elif not (QTextCursor(block).currentTable() or block_format.nonBreakableLines()):  # nor a line of code
+            block_format.setTopMargin(4)
+            block_format.setBottomMargin(4 if block.textList() else 10)
+        QTextCursor(block).setBlockFormat(block_format)
     for table in document.rootFrame().childFrames():
         if isinstance(table, QTextTable):
             frame = table.format()
