@@ -1,5 +1,6 @@
 """The ways in which one entity can be linked to another, or to a place, and cutting such links."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
@@ -14,6 +15,8 @@ from doorsmith_editor.project.links.conditions import with_latch, without_latch
 from doorsmith_editor.project.links.door_edits import EntityAt, lock_doors
 
 _PURSUITS = ("chase", "flee", "hop", "charge")
+_DOORWAY = 1.25
+"""In tiles. A gate this near to a door stands in front of it."""
 _STATE_FIELD = re.compile(r"brain\.states\[(\d+)]\.(route|target)")
 _PROP_FIELD = re.compile(r"(?:scripts\[(\d+)]\.)?props\.(.+)", re.DOTALL)
 
@@ -78,16 +81,32 @@ def _by_switch(document: Document, switch: EntityAt, other: EntityAt) -> Iterato
         return
     parts = _components(document, other)
 
-    def need_too(component: str) -> None:
-        _set(document, other, component, when=with_latch(getattr(parts, component).when, latch))
+    def need_too(entity: EntityAt, component: str) -> None:
+        condition = getattr(_components(document, entity), component).when
+        _set(document, entity, component, when=with_latch(condition, latch))
+
+    def follow_and_lock(door: EntityAt) -> None:
+        _set(document, other, "follow", latch=latch)
+        need_too(door, "door")
 
     if (follow := parts.follow) and follow.latch not in (None, latch):
         yield LinkOption("Follow this switch instead", partial(_set, document, other, "follow", latch=latch))
-        yield LinkOption("Need this switch as well", partial(need_too, "follow"))
+        yield LinkOption("Need this switch as well", partial(need_too, other, "follow"))
     elif follow:
+        if follow.solid == "while off" and (door := _door_behind(document, other)):
+            yield LinkOption("Follow this switch, and lock the door behind it too", partial(follow_and_lock, door))
         yield LinkOption("Follow this switch", partial(_set, document, other, "follow", latch=latch))
     elif parts.door:
-        yield LinkOption("Open only while the switch is on", partial(need_too, "door"))
+        yield LinkOption("Open only while the switch is on", partial(need_too, other, "door"))
+
+
+def _door_behind(document: Document, gate: EntityAt) -> EntityAt | None:
+    """A door that the gate stands in front of. Unless walls flank it, a player can reach it round the gate."""
+    entity = gate.scene.entity(gate.id)
+    assert entity is not None
+    near = (each for each in gate.scene.model.entities if math.dist(each.pos, entity.pos) <= _DOORWAY)
+    others = (EntityAt(gate.scene, each.id) for each in near if each.id != gate.id)
+    return next((each for each in others if _components(document, each).door), None)
 
 
 def _by_presence(document: Document, switch: EntityAt, other: EntityAt) -> Iterator[LinkOption]:

@@ -83,6 +83,20 @@ def test_a_second_switch_asks_how_and_the_right_button_cuts_each(editor, game):
     assert not parts(editor, "bars").follow.is_wired
 
 
+def test_bars_in_a_doorway_offer_to_lock_the_door_too(editor, game):
+    hall_with(editor, game, LEVER, BARS, thing("exit", "door", 9.5, 5.5, door={"to": "vault"}))
+    editor.keys("C")
+    editor.drag(editor.cell(2, 5), editor.cell(8, 5))
+    pick(editor, "Follow this switch, and lock the door behind it too")
+    assert parts(editor, "bars").follow.latch == "switch:hall/lever"
+    assert parts(editor, "exit").door.when == "latch('switch:hall/lever')"
+    editor.keys("Ctrl+Z")
+    assert not editor.workspace.session.document.modified
+    editor.drag(editor.cell(2, 5), editor.cell(8, 5))
+    pick(editor, "Follow this switch")
+    assert parts(editor, "bars").follow.is_wired and not parts(editor, "exit").door.when
+
+
 def test_two_clicks_link_across_scenes_and_a_tag_leads_to_the_other_end(editor, game):
     game.add("vault", BARS)
     hall_with(editor, game, LEVER)
