@@ -2,6 +2,8 @@
 
 import pytest
 
+from doorsmith.navigation.routes import no_pause
+from doorsmith_editor.solver.reach.scene_reach import SceneReach
 from support.games import thing
 from support.shapes import draw
 from support.side_view import hero, level, slab
@@ -143,3 +145,14 @@ def test_a_jump_may_go_through_a_trigger_that_hangs_over_a_chasm(game):
     game.set(goal="has('gem') and latch('in')")
     level(game, chasm(3), thing("trigger", None, 5.5, 3, body={"size": [0.25, 6], "trigger": True}, rules=[rule]))
     assert answers(game) == (True, True)
+
+
+@pytest.mark.parametrize("gap", [2, 3, 4])
+def test_a_jump_off_a_wall_in_the_tick_that_it_is_met_counts_as_a_wall_jump(game, gap):
+    """If not, the step would be taken as proven for a player who lacks the ability."""
+    hero(game, walker={"speed": 6.5, "jump": 3.4}, abilities={"wall_jump": {"when": "has('claws')", "height": 3}})
+    air, block = "." * (12 + gap), "." * (5 + gap) + "#####.."
+    level(game, " ".join([*[air] * 5, block, block, air, ".@" + air[2:], *["#####" + air[5:]] * 2, "#" * len(air)]))
+    reach = SceneReach(game.build(), [None], frozenset(["wall_jump"]))
+    reach.work_out(no_pause)
+    assert reach.ledges.way_to(reach.ledges.ledge_at((7 + gap, 4.6)), no_pause).abilities == {"wall_jump"}

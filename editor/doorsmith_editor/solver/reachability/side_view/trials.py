@@ -103,8 +103,9 @@ class Trial:
             self.has_reached = is_near and self._was_away
             self._was_away |= not is_near
         now = after.player
-        if now.air_jumps or now.dash_ticks or now.wall_ticks or before.wall_ticks:
-            is_on_wall = now.wall_sliding or (before.wall_ticks and controls.pressed)
+        if now.air_jumps or now.dash_ticks or now.wall_ticks or before.wall_ticks or now.locked_ticks:
+            # Only the lock on the stick shows a jump off a wall that was met in the same tick.
+            is_on_wall = now.wall_sliding or (before.wall_ticks and controls.pressed) or now.locked_ticks
             states = {"air_jump": now.air_jumps, "dash": now.dash_ticks, "wall_jump": is_on_wall}
             self.used.update(name for name, is_on in states.items() if is_on)
         is_leaning = controls.move[0] and abs(box.x - before.box.x) < abs(after.player.vx) * TICK / 2 + 1e-9
