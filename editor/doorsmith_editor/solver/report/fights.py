@@ -26,6 +26,13 @@ def is_a_fair_fight(context: RunContext, foe: Entity) -> bool:
     )
 
 
+def hits_near(lines: Sequence[TourLine], hits: Sequence[tuple[int, str]], failed: int) -> list[tuple[int, str]]:
+    """Those that were taken since the last change of scene before a line."""
+    arrivals = (at for at, line in enumerate(lines[:failed]) if line.text.startswith("expect scene()"))
+    first = max(arrivals, default=0)
+    return [hit for hit in hits if hit[0] >= first]
+
+
 def surviving(lines: Sequence[TourLine], hits: Sequence[tuple[int, str]], failed: int) -> list[TourLine]:
     """With a `survive` step for each hit, given as a line's index and a foe, and for the rest of that foe's scene.
 

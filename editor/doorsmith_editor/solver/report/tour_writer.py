@@ -61,7 +61,7 @@ class _Writer:
         lines: list[TourLine] = []
         scene = self._graph.start.scene
         has_walked = False
-        for index, move in enumerate(plan):
+        for index, move in enumerate(map(self._as_proven, plan)):
             action = move.action
             if is_dying(move.target):  # the next move is the death itself
                 lines += [TourLine(self._step_into(*move.source), index)] * has_walked
@@ -110,6 +110,13 @@ class _Writer:
             lines += [TourLine(step, len(plan) - 1) for step in steps]
         return lines
 
+    def _as_proven(self, move: Move) -> Move:
+        if not (move.action.kind == "walk" and move.route and move.source[0] == move.target[0]):
+            return move
+        divided = self._graph.scene_regions[move.source[0]]
+        route = divided.proven_route(move.source[1], move.target[1], move.action.abilities)
+        return move._replace(route=route) if route else move
+
     def _stops_before(self, move: Move) -> list[Point]:
         """It also notes where the move leaves the player."""
         here, route, entity = self._here, move.route, move.action.entity
@@ -118,7 +125,8 @@ class _Writer:
         self._here = route.end if route else (there or here) if is_same_place else None
         if here is None or there is None:
             return []
-        return self._graph.scene_regions[move.source[0]].stops_between(here, move.source[1], there)
+        jumps_off = bool(route and route.stops and move.action.kind == "walk")
+        return self._graph.scene_regions[move.source[0]].stops_between(here, move.source[1], there, jumps_off)
 
     def _walked_to(self, move: Move) -> int:
         """The region that a walk enters, even if that sends the player on."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from doorsmith_editor.solver.assumptions import Assumption, Chance
 from doorsmith_editor.solver.budget import Budget
-from doorsmith_editor.solver.report.fights import surviving
+from doorsmith_editor.solver.report.fights import hits_near, surviving
 from doorsmith_editor.solver.report.second_tries import lucky_tour, needs_chance
 from doorsmith_editor.solver.report.tour_runner import Failure, TourRunner, hedged_cause
 from doorsmith_editor.solver.report.tour_writer import TourLine, Unplayable, write_tour
@@ -75,7 +75,7 @@ def _beyond_the_bot(search: Search, plan: Sequence[Move], is_first_try: bool) ->
 def _play_surviving_fights(
     lines: list[TourLine], new_game: Callable[[], TourRunner]
 ) -> tuple[list[TourLine], Win | Failure]:
-    """Where the bot loses to creatures, it plays again with steps that survive them."""
+    """Where creatures kill the bot or knock it off its way, it plays again with steps that survive them."""
     runners: list[TourRunner] = []
 
     def watched_game() -> TourRunner:
@@ -84,9 +84,10 @@ def _play_surviving_fights(
 
     outcome = play_to_win(lines, watched_game, "A way to win.")
     for _ in range(_MOST_FIGHTS_LOST):
-        if isinstance(outcome, Win) or not runners[0].has_died:
+        if isinstance(outcome, Win):
             break
-        if (safer := surviving(lines, runners[0].hits, outcome.line)) == lines:
+        hits = runners[0].hits if runners[0].has_died else hits_near(lines, runners[0].hits, outcome.line)
+        if (safer := surviving(lines, hits, outcome.line)) == lines:
             break
         outcome = play_to_win(lines := safer, watched_game, "A way to win.")
     return lines, outcome

@@ -90,10 +90,14 @@ class Division(ABC):
         """Those that it alone can read from a real run."""
         return {}
 
+    def proven_route(self, source: int, target: int, abilities: frozenset[str]) -> Route | None:
+        """Of a walk, if its proof tells a better one than it was listed with."""
+        return None
+
     def doubt_on_arrival(self, region: int) -> Assumption | None:
         return None
 
-    def stops_between(self, here: Point, source: int, there: Point) -> list[Point]:
+    def stops_between(self, here: Point, source: int, there: Point, jumps_off: bool) -> list[Point]:
         """Points for a tour to pass, where the bot would be slow to find the way within a region."""
         return []
 

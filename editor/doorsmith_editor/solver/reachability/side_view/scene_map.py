@@ -1,5 +1,6 @@
 """A side-view scene as regions. Footholds that are proven to lead to each other with no ability are one region."""
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
@@ -20,6 +21,7 @@ from doorsmith_editor.solver.reachability.side_view.trials import Effort, Goal, 
 from doorsmith_editor.solver.strong_components import strong_components
 
 _LONGEST_LEG = 9
+_LONGEST_RUN_UP = 4
 _MOST_FAILURES = 2
 """Quick proofs that may fail from one foothold before its harder steps are left until an answer needs them."""
 
@@ -42,6 +44,7 @@ class SceneMap:
         """Stands for it in other maps' proofs, which so do not keep it alive."""
         self._failures: dict[Hashable, list[Means]] = defaultdict(list)
         self._successes: dict[Hashable, list[Means]] = defaultdict(list)
+        self._ends: dict[tuple[int, int], dict[Kit, tuple[Point, Point]]] = defaultdict(dict)
         self._prover = Prover(footholds)
         self._results: dict[object, bool] = {}
         self._outlooks: dict[object, Outlook] = {}
@@ -85,8 +88,11 @@ class SceneMap:
             self._outlooks[key] = Outlook(self.level, self.flights, likely, lucky, inside, pause)
         return self._outlooks[key]
 
-    def stops_between(self, here: Point, region: int, there: Point) -> list[Point]:
-        """For a tour within a region. They keep each of the bot's searches to a jump or two."""
+    def stops_between(self, here: Point, region: int, there: Point, jumps_off: bool) -> list[Point]:
+        """For a tour within a region. They keep each of the bot's searches to a jump or two.
+
+        If the player `jumps_off` from there, the last is at the takeoff.
+        """
         ledges = self.regions[region]
         first, last = (min(ledges, key=partial(_distance_to, each)) for each in (here, there))
         came_from: dict[Foothold, Foothold] = {first: first}
@@ -105,7 +111,13 @@ class SceneMap:
         for stop, after in pairwise([*stops[1:], there]):
             if abs(after[0] - kept[-1][0]) + 2 * abs(after[1] - kept[-1][1]) > _LONGEST_LEG:
                 kept.append(stop)
+        if jumps_off and last.suits_tours and math.dist(kept[-1], last.spot_near(there)) > _LONGEST_RUN_UP:
+            kept.append(last.spot_near(there))
         return kept[1:]
+
+    def ends_of_proof(self, source: int, target: int, kit: Kit) -> tuple[Point, Point] | None:
+        """Of a step between regions that uses an ability. It may begin far from the nearest spot."""
+        return next((ends for used, ends in self._ends[source, target].items() if used and used <= kit), None)
 
     def dead_end(self, pause: Pause) -> Point | None:
         """A spring or a ladder that leads to no foothold, and so might hold the player for ever."""
@@ -130,7 +142,14 @@ class SceneMap:
                 for one, other in pairs
                 if one.is_firm and _can_be_entered(other)
             ]
-            return self._prover.any_of(attempts, means.kit, means.gates, effort)
+            return self._prover.any_of(attempts, means.kit, means.gates, effort, note_ends)
+
+        def note_ends(trial: Trial) -> bool:
+            start, end = trial.course.source, trial.standing_on()
+            if start and end and start.suits_tours and end.suits_tours:
+                ends = trial.path[0], end.spot_near(trial.path[-1])
+                self._ends[source, target].setdefault(means.kit & trial.used, ends)
+            return True
 
         return self._proven(("walk", source, target), means, effort, prove)
 

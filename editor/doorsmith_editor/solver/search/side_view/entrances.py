@@ -14,6 +14,9 @@ from doorsmith_editor.solver.reachability.side_view.footholds import Foothold
 from doorsmith_editor.solver.reachability.side_view.level import Level, Mark
 from doorsmith_editor.solver.search.division import ArrivalPoints
 
+_ROOM_TO_STOP = 2.5
+"""In tiles. A bot that walks back to a spot right beside a door may slide into that."""
+
 
 class Entrance(NamedTuple):
     """A region of its own, in the air."""
@@ -42,14 +45,16 @@ def list_entrances(level: Level, arrivals: ArrivalPoints) -> Iterator[Entrance]:
 
 
 def nearest_landings(entrance: Entrance, found: Range) -> list[tuple[Foothold, Point]]:
-    """The plain ledges within range, each with its spot that is nearest. The nearest come first."""
+    """The plain ledges within range, each with a spot to land on. The nearest come first."""
     x, y = entrance.points[0]
 
     def distance(spot: Point) -> float:
         return abs(spot[0] - x) + abs(spot[1] - y) / 4
 
-    ledges = (each for each in found.footholds if each.is_plain and each.platform is None)
-    return sorted(((each, min(each.safe_spots, key=distance)) for each in ledges), key=lambda each: distance(each[1]))
+    ledges = [each for each in found.footholds if each.is_plain and each.platform is None]
+    ledges.sort(key=lambda each: min(map(distance, each.safe_spots)))
+    inwards = {"west": 1, "east": -1}.get(entrance.edge or "", 0)
+    return [(each, each.spot_near((x + inwards * _ROOM_TO_STOP, y))) for each in ledges]
 
 
 def coming_in(

@@ -12,7 +12,7 @@ from doorsmith_editor.solver.model.world import SolverWorld
 from doorsmith_editor.solver.reachability.regions import Area
 from doorsmith_editor.solver.reachability.side_view.level import Mark
 from doorsmith_editor.solver.reachability.side_view.scene_map import SceneMap
-from doorsmith_editor.solver.search.division import ArrivalPoints, Crossing, Division
+from doorsmith_editor.solver.search.division import ArrivalPoints, Crossing, Division, Route
 from doorsmith_editor.solver.search.side_view.claims import Standing, named
 from doorsmith_editor.solver.search.side_view.crossings import list_crossings
 from doorsmith_editor.solver.search.side_view.layout import Layout
@@ -64,8 +64,11 @@ class SideViewRegions(Division):
         alike = (pair for pair in self.layout.entrances.items() if pair[1].in_flight_at is in_flight_at)
         return next((region for region, entrance in alike if point in entrance.points), None)
 
-    def stops_between(self, here: Point, source: int, there: Point) -> list[Point]:
-        return self.map.stops_between(here, source, there) if source in self.map.regions else []
+    def stops_between(self, here: Point, source: int, there: Point, jumps_off: bool) -> list[Point]:
+        return self.map.stops_between(here, source, there, jumps_off) if source in self.map.regions else []
+
+    def proven_route(self, source: int, target: int, abilities: frozenset[str]) -> Route | None:
+        return Route(*ends, True) if (ends := self.map.ends_of_proof(source, target, abilities)) else None
 
     def doubt_on_arrival(self, region: int) -> Assumption | None:
         if (entrance := self.layout.entrances.get(region)) is None or (thing := entrance.in_flight_at) is None:
