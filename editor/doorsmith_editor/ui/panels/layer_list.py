@@ -27,6 +27,7 @@ class LayerList(KeyHandlingList):
         super().__init__()
         self.layers: list[Layer] = []
         self.setItemDelegate(_LayerDelegate(self))
+        self.ensurePolished()  # or rows that are added before it is shown are laid out without their padding
 
     def switch_box(self, row: int, field: str) -> QRect:
         box = self.visualItemRect(self.item(row))

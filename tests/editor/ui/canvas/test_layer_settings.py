@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel
 
 from doorsmith.model.scene.tilemap import CellRect
 from doorsmith_editor.project.resize import resize
+from doorsmith_editor.ui.panels.layer_list import LayerList
 from support.forms import enter, open_game, press
 
 
@@ -48,3 +49,10 @@ def test_a_size_can_be_taken_off_a_layer_that_no_longer_repeats(editor, hall):
     editor.choose("repeat", "None")
     press(editor, editor.field("pattern", QCheckBox))
     assert (hall.model.layers[0].repeat, hall.grids["sky"].cells.shape) == ("none", (8, 11))
+
+
+def test_the_rows_of_layers_do_not_overlap_when_a_project_reopens_at_a_canvas(editor, game, hall):
+    open_game(editor, game)
+    rows = editor.window.workspace.findChild(LayerList)
+    first, second = (rows.visualItemRect(rows.item(index)) for index in range(2))
+    assert first.bottom() < second.top()
