@@ -34,7 +34,7 @@ def mechanics(tmp_path):
         ("format-1-adventure", "6537a6a3f1cd0598"),
         ("save-2", "70ba00744fa39029"),
         ("input-1", "8ef6edec784233fa"),
-        ("imports-1", "cfbf63d722b59379"),
+        ("sprite-finishes-1", "cfbf63d722b59379"),
         ("import-1", "85bbbc8fbae49306"),
         ("names-1", "f2c4da1645e36610"),
         ("mechanics-1", "ee744383f888de99"),
@@ -47,7 +47,7 @@ def test_nobody_has_changed_them(folder, expected):
     assert digest.hexdigest()[:16] == expected
 
 
-@pytest.mark.parametrize("folder", ["format-1", "imports-1", "mechanics-1", "names-1"])
+@pytest.mark.parametrize("folder", ["format-1", "sprite-finishes-1", "mechanics-1", "names-1"])
 def test_the_project_opens_with_every_value(tmp_path, cli, folder):
     frozen = shutil.copytree(FROZEN.with_name(folder), tmp_path / "frozen")
     project = read_project(frozen / "project")
@@ -139,7 +139,7 @@ def test_a_save_made_in_a_jump_and_a_wait_goes_on_to_the_win(mechanics, game):
 
 @pytest.mark.parametrize("game", ["project", "export"])
 def test_markers_exact_walls_and_the_data_of_tiles_go_on_working(game):
-    with Run(open_game(FROZEN.with_name("imports-1") / game)) as run:
+    with Run(open_game(FROZEN.with_name("sprite-finishes-1") / game)) as run:
         assert walk(run, "hold left 60").game.player.position.x == 1.375
         assert walk(run, "hold right 120").game.player.position.x == 5.125
         scene = run.game.scene
