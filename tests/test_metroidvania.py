@@ -31,6 +31,12 @@ def test_check_reports_nothing(folder, capsys):
     assert json.loads(capsys.readouterr().out) == {"problems": []}
 
 
+def test_its_archetypes_are_all_in_the_starters_folders(folder):
+    notes = [each.model.editor for each in Document.open(folder).project.archetypes.values()]
+    assert all(each and each.folder for each in notes)
+    assert len({each.folder for each in notes}) == 6
+
+
 def test_its_relics_are_marked_for_shuffling(folder):
     assert len(marked_places(Document.open(folder).project)) == 17
 
