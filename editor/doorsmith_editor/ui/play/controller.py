@@ -31,6 +31,7 @@ Profile = Literal["scene", "game"]
 PROFILES: dict[Profile, str] = {"scene": "Open scene", "game": "Whole game"}
 _SCRIPT_SECONDS = 1.0  # a stuck script freezes the window, and Stop must work within two seconds
 PATIENT_SECONDS = 10.0  # as a shipped game allows
+_OFFER = "Nothing is lost: to go on, allow it more time in the bar below."
 _LONGER_THAN_ANY_FADE = 10.0
 
 
@@ -412,6 +413,8 @@ class PlayController(QObject):
         self.state_changed.emit()
 
     def _on_fault(self, error: "ScriptError") -> None:
+        if self.game:
+            self.game.presenter.after_halt = _OFFER if self.can_give_more_time else ""
         self.faulted.emit(error)
         self.state_changed.emit()
 

@@ -190,11 +190,21 @@ def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
 
 
 def test_a_slow_script_is_offered_more_time_and_play_goes_on(editor, game):
-    slow = "if self.game.tick == 3:\n            [time.sleep(0.01) for _ in range(130)]"
-    open_with(editor, game, f"class S(Behaviour):\n    def fixed_update(self, dt):\n        {slow}\n")
+    code = """
+        class S(Behaviour):
+            def fixed_update(self, dt):
+                self.game.give("begun")
+                if self.game.tick == 3:
+                    [time.sleep(0.01) for _ in range(130)]
+                self.game.give("ended")
+    """
+    open_with(editor, game, code)
     editor.keys("F5")
     button = play_tools(editor.workspace).transport.more_time
     editor.wait(button.isVisible)
+    assert "Nothing is lost" in editor.workspace.play.game.presenter.after_halt
     editor.click(editor.at(button))
     editor.wait(lambda: editor.run.game.tick > 6)
+    held = editor.run.context.state.inventory
+    assert held["begun"] == held["ended"] == editor.run.game.tick
     assert not (editor.run.paused or button.isVisible())
