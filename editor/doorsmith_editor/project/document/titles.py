@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from doorsmith.model.components.entity import Components, Placement
 from doorsmith.model.entities.archetypes import ArchetypeCatalogue
+from doorsmith.model.game.settings import GameModel
 from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.document.naming import random_stem
@@ -28,6 +29,15 @@ class Role(NamedTuple):
 
 def in_words(name: str) -> str:
     return name.replace("_", " ").strip() or name
+
+
+def item_label(game: GameModel, item: str) -> str:
+    """An item's title, with its id if another item goes by the same. A title that play fills in gives way to the id."""
+    title = game.item_title(item)
+    if title == item or "{" in title:
+        return item
+    is_shared = any(other != item and title in (other, each.title) for other, each in game.items.items())
+    return f"{title} ({item})" if is_shared else title
 
 
 def archetype_title(archetype: str) -> str:

@@ -15,6 +15,7 @@ from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.forms.names.shown import shown_name
 
 _MAX_DEFAULT_PARTS = 3
+_NO_ITEM = "Nothing yet"
 _TEMPLATES = {
     "SpawnAction": "Spawn {spawn}| at {at}",
     "DestroyAction": "Destroy {destroy}",
@@ -60,7 +61,7 @@ _TEMPLATES = {
     "Change": "To {to}| after {after} s| if {when}|, {stopped}",
     "Passage": "From {start} to {end}|  ·  needs {needs}|  if {when}",
     "Fight": "Beating {enemy}|  ·  needs {needs}|  if {when}",
-    "Article": "{title}| × {count}|  ·  {price}|  ·  {stock} in stock",
+    "Article": "{title}|{item}| × {count}|  ·  {price}|  ·  {stock} in stock",
     "Offer": "{item}| × {count}|  ·  {price}",
     "Drop": "{count} × {archetype}",
     "Track": "{file}| if {when}",
@@ -81,9 +82,9 @@ _FIELD_TEXTS: dict[str, Callable[[Any], object]] = {
     "TilesAction.walls": lambda action: " and ".join(_tile_changes(action)).capitalize() or "Change nothing",
     "TilesAction.tiles": lambda action: "in {2} × {3} cells at {0}, {1}".format(*action.tiles),
     "Page.choices": lambda page: page.choices and counted(len(page.choices), "choice"),
-    "Article.title": lambda article: article.title or article.item or "Nothing yet",
+    "Article.item": lambda article: None if article.title else article.item or _NO_ITEM,
     "Article.count": lambda article: article.count if article.count > 1 else None,
-    "Offer.item": lambda offer: offer.item or "Nothing yet",
+    "Offer.item": lambda offer: offer.item or _NO_ITEM,
     "Offer.count": lambda offer: offer.count if offer.count > 1 else None,
     "Page.end": lambda page: "ends" if page.end else None,
     "Choice.end": lambda choice: "ends" if choice.end else None,

@@ -39,7 +39,7 @@ class GraphView(DiagramView):
 
     @property
     def hint(self) -> str:
-        return self._hovered.hint
+        return self._hovered.hint(self.session.project.game.model)
 
     def rename(self, scene: SceneSource) -> None:
         if group := self.diagram.hidden.get(scene):
@@ -120,7 +120,8 @@ class GraphView(DiagramView):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(event.globalPos(), tooltip(self._hovered.tip(self.graph_painter.annotations)), self)
+            tip = self._hovered.tip(self.session.project.game.model, self.graph_painter.annotations)
+            QToolTip.showText(event.globalPos(), tooltip(tip), self)
             return True
         return super().event(event)
 

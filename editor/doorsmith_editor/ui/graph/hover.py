@@ -5,6 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from doorsmith.model.game.settings import GameModel
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.ui.graph.diagram import HANDLE_RADIUS, Diagram, NodeGroup
 from doorsmith_editor.ui.graph.painter import GraphPainter, NodeAnnotations, draw_ring
@@ -27,19 +28,18 @@ class HoverTarget(NamedTuple):
     wire: Wire | None = None
     end: WireEnd | None = None
 
-    @property
-    def hint(self) -> str:
+    def hint(self, game: GameModel) -> str:
         if self.wire:
-            return f"{self.wire.describe()} Right-click to lock it or change it. Drag an end to rewire it."
+            return f"{self.wire.describe(game)} Right-click to lock it or change it. Drag an end to rewire it."
         if self.group:
             return "Drag to move the group. Double-click to rename it. Its arrow collapses it."
         if self.on_handle:
             return "Drag to another scene to join them, or to empty space for a new one."
         return "Drag a scene onto another to join them. Double-click a scene to edit it, or empty space to add one."
 
-    def tip(self, annotations: NodeAnnotations) -> str:
+    def tip(self, game: GameModel, annotations: NodeAnnotations) -> str:
         if self.wire:
-            return self.wire.describe() + (f"\n{self.end.edge.title}" if self.end and self.end.edge else "")
+            return self.wire.describe(game) + (f"\n{self.end.edge.title}" if self.end and self.end.edge else "")
         scenes = [self.scene] if self.scene else self.group.scenes if self.group else []
         title = self.scene.model.title if self.scene else self.group.name if self.group else ""
         problems = [problem.message for problem in annotations.problems_of(scenes)[:_MAX_PROBLEMS]]

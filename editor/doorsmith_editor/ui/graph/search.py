@@ -33,7 +33,7 @@ class GraphSearch(QObject):
     def _match(self) -> None:
         view = self._view
         text = self.box.text().strip()
-        self.found = matching(view.diagram, text) if text else []
+        self.found = matching(view.diagram, view.session.project.game.model, text) if text else []
         view.graph_painter.annotations.matches = set(self.found) if text else None
         self.box.count_label.setText(f"{len(self.found)} found" if text else "")
         view.redraw_annotations()

@@ -4,18 +4,20 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from doorsmith.model.game.settings import GameModel
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.analysis.layout.scene_graph import group_of
 from doorsmith_editor.ui.graph.diagram import Diagram
 from doorsmith_editor.ui.widgets.basic import label, named, row
 
 
-def matching(diagram: Diagram, text: str) -> list[SceneSource]:
+def matching(diagram: Diagram, game: GameModel, text: str) -> list[SceneSource]:
     """The scenes with every word in their name, id, group or doors' keys. Matches by name come first."""
     words = text.casefold().split()
     search_text = {scene: f"{scene.model.title} {scene.model.id} {group_of(scene) or ''}" for scene in diagram.nodes}
     for edge in diagram.edges:
-        search_text[edge.origin] += f" {edge.link.needs or ''}"
+        if item := edge.link.needs:
+            search_text[edge.origin] += f" {item} {game.item_title(item)}"
     found = [scene for scene, haystack in search_text.items() if all(word in haystack.casefold() for word in words)]
     return sorted(found, key=lambda scene: not scene.model.title.casefold().startswith(" ".join(words)))
 

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainterPath
 
+from doorsmith.model.game.settings import GameModel
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.schema.base import DIRECTIONS, Facing
 from doorsmith_editor.analysis.index.file_index import Link
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
+from doorsmith_editor.project.document.titles import item_label
 
 STUB_LENGTH = 22
 """How much is drawn at each end of a stubbed wire."""
@@ -101,13 +103,14 @@ class Wire:
     def other(self, end: WireEnd) -> WireEnd | None:
         return self.head if end is self.tail else self.tail
 
-    def describe(self) -> str:
+    def describe(self, game: GameModel) -> str:
         origin, target, link = self.edge
         if target is None:
             return f"{'A door' if link.is_door else 'A travel action'} in {origin.model.title} leads nowhere."
         text = f"{self.kind}: {self.title}" + (f", and {len(self.bundled)} more." if self.bundled else ".")
         for edge in self.edges:
-            text += f" From {edge.origin.model.title} it needs {edge.link.needs}." if edge.link.needs else ""
+            if edge.link.needs:
+                text += f" From {edge.origin.model.title} it needs {item_label(game, edge.link.needs)}."
             text += f" From {edge.origin.model.title} it opens when {edge.link.when}." if edge.link.when else ""
         return text
 

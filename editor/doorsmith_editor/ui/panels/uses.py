@@ -6,7 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QTreeWidgetItem, QWidget
 
 from doorsmith_editor.project.document.naming import counted
-from doorsmith_editor.project.document.titles import Titles
+from doorsmith_editor.project.document.titles import Titles, archetype_title, item_label
 from doorsmith_editor.project.edits.scene_edits import name_scene
 from doorsmith_editor.project.refactor.following import name_entity, rename_with_file
 from doorsmith_editor.project.refactor.rewriter import Symbol
@@ -95,8 +95,10 @@ class UsesPanel(QWidget):
 
     def _title(self, titles: Titles, symbol: Symbol) -> str:
         scene = self._session.project_index.by_id.get(symbol.name if symbol.kind == "scene" else symbol.scene or "")
+        if symbol.kind == "item":
+            return item_label(self._session.project.game.model, symbol.name)
         if scene is None:
-            return symbol.name
+            return archetype_title(symbol.name) if symbol.kind == "archetype" else symbol.name
         if symbol.kind == "scene":
             return scene.model.title
         return f"{titles.of(scene, symbol.name) if symbol.kind == 'target' else symbol.name}  ({scene.model.title})"

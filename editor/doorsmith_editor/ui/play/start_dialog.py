@@ -12,13 +12,14 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.schema.error_messages import BadValue
 from doorsmith.scenes.start_options import StartOptions
 from doorsmith_editor.project.document.document import Document
-from doorsmith_editor.project.document.titles import Titles
+from doorsmith_editor.project.document.titles import Titles, item_label
 from doorsmith_editor.project.refactor.usages import all_symbols
 from doorsmith_editor.ui.play.controller import PROFILES, PlayController, Profile
 from doorsmith_editor.ui.play.tables import children, table
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.widgets.basic import column, label, named, row, small_button
 
+_NAME = Qt.ItemDataRole.UserRole
 _GROUPS: dict[str, tuple[str, object]] = {
     "items": ("item", 1),
     "latches": ("latch", True),
@@ -153,7 +154,9 @@ class StartDialog(QDialog):
             group = QTreeWidgetItem(self.tree, [field.capitalize()])
             values = getattr(loadout, field)
             for name in sorted({*(thing.name for thing in all_symbols(self._session.project, kind, None)), *values}):
-                item = QTreeWidgetItem(group, [name, json.dumps(values.get(name, default), ensure_ascii=False)])
+                title = item_label(self._session.project.game.model, name) if kind == "item" else name
+                item = QTreeWidgetItem(group, [title, json.dumps(values.get(name, default), ensure_ascii=False)])
+                item.setData(0, _NAME, name)
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
                 item.setCheckState(0, Qt.CheckState.Checked if name in values else Qt.CheckState.Unchecked)
             group.setText(1, "" if group.childCount() else "The game has none")
@@ -169,7 +172,7 @@ class StartDialog(QDialog):
         for field, group in zip(_GROUPS, children(self.tree.invisibleRootItem()), strict=True):
             items = children(group)
             if values := {
-                e.text(0): _parse_value(e.text(1)) for e in items if e.checkState(0) == Qt.CheckState.Checked
+                e.data(0, _NAME): _parse_value(e.text(1)) for e in items if e.checkState(0) == Qt.CheckState.Checked
             }:
                 fields[field] = values
         return Loadout().changed(**fields)

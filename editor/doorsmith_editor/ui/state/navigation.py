@@ -3,7 +3,7 @@
 import re
 
 from doorsmith_editor.languages.language_files import code_of
-from doorsmith_editor.project.document.titles import Titles
+from doorsmith_editor.project.document.titles import Titles, archetype_title
 from doorsmith_editor.ui.state.game_sections import GAME_FIELDS
 from doorsmith_editor.ui.state.session import Session
 
@@ -23,7 +23,8 @@ def in_words(session: Session, file: str, where: str, subject: str | None) -> st
     if scene := project.scenes.get(file):
         owner = f"{Titles(project).of(scene, subject)}, in " if subject else ""
         return f"{member} of {owner}{scene.model.title}"
-    return f"{member} of {project.archetypes[file].model.id if file in project.archetypes else 'the game'}"
+    archetype = project.archetypes.get(file)
+    return f"{member} of {archetype_title(archetype.model.id) if archetype else 'the game'}"
 
 
 def go_to(session: Session, file: str, where: str, subject: str | None) -> bool:

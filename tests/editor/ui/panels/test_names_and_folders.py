@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit
 
+from doorsmith.model.components.shop import Article, Offer
+from doorsmith.model.logic.actions import GiveAction
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.edits.scene_edits import name_scene
 from doorsmith_editor.ui.forms.names.scope import FieldScope
@@ -51,6 +53,29 @@ def test_the_inspector_its_pickers_and_the_list_show_names(town):
     assert town.scene("hall").entity("to_vault_pbgx").components.door.at == "moth_q2mm"
     find(town, "Entities panel")
     assert [row.title for row in town.window.findChild(EntityTree).rows.rows] == ["start", "Door to Vault", "Moth"]
+
+
+def test_items_go_by_their_titles_and_are_stored_by_their_ids(editor, game):
+    titles = {"key": "Small key", "red": "Orb", "blue": "Orb", "purse": "{count('key')} keys"}
+    game.set(items={name: {"title": title} for name, title in titles.items()})
+    game.add("hall", thing("gate", "door", 5.5, 5.5, door={"to": "vault", "needs": "key"}))
+    editor.window.show_document(Document.open(game.path))
+    select(editor, 5, 5)
+    assert editor.field("door.needs", QComboBox).currentText() == "Small key"
+    assert {"Orb (red)", "Orb (blue)", "purse"} < set(editor.options("door.needs"))
+    for typed, stored in (("Orb (blue)", "blue"), ("Small key", "key"), ("red", "red"), ("wand", "wand")):
+        editor.fill_in("door.needs", typed)
+        assert editor.scene("hall").entity("gate").components.door.needs == stored
+    scope = FieldScope(editor.workspace.session)
+    cards = [Article(item="key"), Article(item="key", title="Bargain"), Article(), Offer(item="key")]
+    heads = [summary(scope, each).split("  ·")[0] for each in cards]
+    assert heads == [
+        "Small key",
+        "Bargain",
+        "Nothing yet",
+        "Small key",
+    ]
+    assert summary(scope, GiveAction(give="key")) == "Give 1 × Small key"
 
 
 def test_a_typed_name_shows_everywhere_and_is_one_undo_step(town):

@@ -19,7 +19,7 @@ from doorsmith.model.schema.references import reference_fields
 from doorsmith.screens.menus import OFFERED_SLOTS, slot_title
 from doorsmith.worlds.generated_scene import all_places
 from doorsmith_editor.analysis.layout.scene_graph import group_of
-from doorsmith_editor.project.document.titles import Titles, archetype_title
+from doorsmith_editor.project.document.titles import Titles, archetype_title, item_label
 from doorsmith_editor.project.edits.asset_edits import SUFFIXES
 from doorsmith_editor.project.edits.dialogue_edits import jump_to
 from doorsmith_editor.ui.forms.names.project_names import CLOSED_KINDS, ProjectNames
@@ -73,6 +73,9 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
             game = with_ability_actions(game, scope.session.art_cache.catalogue.resolved)
             actions = sorted(game.input_actions().values(), key=lambda action: action.name not in game.actions)
             return [NameChoice(action.name, action.name, ", ".join(action.keys)) for action in actions]
+        case "item":
+            labels = {name: item_label(game, name) for name in [*game.items, *ProjectNames.of(session).used("item")]}
+            return [NameChoice(text, name, "" if text == name else name) for name, text in labels.items()]
         case "slot":
             return [NameChoice(slot, slot, slot_title(slot)) for slot in OFFERED_SLOTS]
         case "image" | "sound" | "font":
@@ -116,7 +119,7 @@ def _used_names(project_names: ProjectNames, kind: str) -> list[NameChoice]:
     switches = project_names.switches() if kind == "latch" else {}
     own = {latch for latch in switches.values() if latch.startswith("switch:")}
     names = dict.fromkeys([*declared, *(name for name in project_names.used(kind) if name not in own)])
-    notes = {name: getattr(each, "note", None) or getattr(each, "title", None) for name, each in declared.items()}
+    notes = {name: each.note for name, each in declared.items()}
     return [
         *(NameChoice(name, name, notes.get(name) or "") for name in names),
         *(NameChoice(title, latch, "Switch" if latch in own else f"Sets {latch}") for title, latch in switches.items()),

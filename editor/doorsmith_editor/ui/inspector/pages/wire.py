@@ -74,7 +74,7 @@ class WirePage(InspectorPage):
             note = "A door here is generated, spawned or part of another entity. Change it where it is defined."
         else:
             note = "A rule takes the player there. Drag the arrowhead to make it lead elsewhere."
-        form.add_wide(label(f"{wire.describe()}\n{note}", "dim", True))
+        form.add_wide(label(f"{wire.describe(self.session.project.game.model)}\n{note}", "dim", True))
         for edge in wire.edges:
             text = f"Go to {edge.origin.model.title}" if edge.link.is_door else "Edit its rule"
             self._add_button(form, text, "pencil-outline", partial(go_to_link, self.session, edge))
