@@ -74,7 +74,14 @@ def move_gem(document):
     duplicate.paste_entities(document, hall, [gem], {}, "vault")
 
 
+def retitle_vault(document):
+    """Its id and its file stay, as they do where a script holds the id."""
+    vault = document.project.find_scene("vault")
+    scene_edits.set_scene(document, vault, vault.model.changed(name="Cave"), "Rename")
+
+
 EDITS = {
+    "call the vault Cave": retitle_vault,
     "move the gem": move_gem,
     "delete the gem": lambda document: entity_edits.delete(document, document.project.find_scene("vault"), ["gem"]),
     "rename the crate": lambda document: rename.rename(document, Symbol("archetype", "crate"), "box"),
@@ -91,7 +98,8 @@ EDITS = {
     [
         ("move the gem", "delete the gem", "the entity 'gem', by moving or deleting it"),
         ("rename the crate", "place a crate", "'crate': one renamed or deleted it"),
-        ("add a cave", "add a draft", "the scene name 'Cave'"),
+        ("add a cave", "add a draft", "cave.json: both sides changed the whole file, which both added"),
+        ("add a cave", "call the vault Cave", "the scene name 'Cave'"),
         ("add a cave", "move the gem", None),
     ],
 )
