@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QTreeWidgetItem, QWidget
 
-from doorsmith_editor.project.document.naming import counted
-from doorsmith_editor.project.document.titles import Titles, archetype_title, item_label
+from doorsmith_editor.project.document.naming import counted, slug
+from doorsmith_editor.project.document.titles import Titles, archetype_title
 from doorsmith_editor.project.edits.scene_edits import name_scene
 from doorsmith_editor.project.refactor.following import name_entity, rename_with_file
 from doorsmith_editor.project.refactor.rewriter import Symbol
@@ -79,6 +79,8 @@ class UsesPanel(QWidget):
         kind = list(_KINDS)[self._kind.currentIndex()]
         scene = (self._symbol and self._symbol.scene) or (self._session.scene and self._session.scene.model.id)
         self._candidates = all_symbols(project, kind, scene or None)
+        if kind == "item":
+            self._candidates.sort(key=lambda each: project.game.model.item_title(each.name).casefold())
         if self._symbol not in self._candidates:
             self._symbol = None  # and never another, which Rename would then act on
         self._name.clear()
@@ -95,8 +97,9 @@ class UsesPanel(QWidget):
 
     def _title(self, titles: Titles, symbol: Symbol) -> str:
         scene = self._session.project_index.by_id.get(symbol.name if symbol.kind == "scene" else symbol.scene or "")
-        if symbol.kind == "item":
-            return item_label(self._session.project.game.model, symbol.name)
+        if symbol.kind == "item":  # Rename changes its id, so that shows too
+            title = self._session.project.game.model.item_title(symbol.name)
+            return title if title == symbol.name else f"{title}  ({symbol.name})"
         if scene is None:
             return archetype_title(symbol.name) if symbol.kind == "archetype" else symbol.name
         if symbol.kind == "scene":
@@ -139,8 +142,9 @@ class UsesPanel(QWidget):
             return scene.model.id, notice
         if scene and symbol.kind == "target" and scene.entity(symbol.name):
             return name_entity(document, scene, symbol.name, name)
-        rename_with_file(document, symbol, name)
-        return name, None
+        new = slug(name, name) if symbol.kind == "archetype" else name
+        rename_with_file(document, symbol, new)
+        return new, None
 
     def _go_to(self, item: QTreeWidgetItem) -> None:
         use = self.listing.uses[self.listing.indexOfTopLevelItem(item)]

@@ -149,12 +149,14 @@ class StartDialog(QDialog):
             self._show_loadout(Loadout.model_construct(items=dict(+state.inventory), latches=latches, variables=plain))
 
     def _show_loadout(self, loadout: Loadout) -> None:
+        project = self._session.project
         self.tree.clear()
         for field, (kind, default) in _GROUPS.items():
             group = QTreeWidgetItem(self.tree, [field.capitalize()])
             values = getattr(loadout, field)
-            for name in sorted({*(thing.name for thing in all_symbols(self._session.project, kind, None)), *values}):
-                title = item_label(self._session.project.game.model, name) if kind == "item" else name
+            names = {*(thing.name for thing in all_symbols(project, kind, None)), *values}
+            titles = {name: item_label(project.game.model, name) if kind == "item" else name for name in sorted(names)}
+            for name, title in sorted(titles.items(), key=lambda each: each[1].casefold()):
                 item = QTreeWidgetItem(group, [title, json.dumps(values.get(name, default), ensure_ascii=False)])
                 item.setData(0, _NAME, name)
                 item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)

@@ -1,7 +1,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QComboBox, QLineEdit
 
+from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.ui.widgets.use_list import UseList
 
 
@@ -26,6 +27,22 @@ def test_find_uses_lists_them_renames_and_goes_to_one(keep):
     assert keep.scene("hall").entity("east").components.door.at == "porch"
     keep.click(keep.item(listing, "Hall"))
     assert keep.workspace.session.selected_in(keep.scene("hall")) == ("east",)
+
+
+def test_archetypes_and_items_are_listed_by_title_and_renamed_by_id(editor, game):
+    game.set(items={"gem": {"title": "Ruby"}})
+    editor.window.show_document(Document.open(game.path))
+    select_the_west_door(editor)
+    editor.keys("Shift+F12")
+    editor.choose("kind", "Archetype")
+    editor.choose("name", "Moth")
+    editor.fill_in("new name", "Cave moth")
+    assert editor.project.archetypes["archetypes/cave_moth.json"].model.id == "cave_moth"
+    assert editor.field("name", QComboBox).currentText() == "Cave moth"
+    editor.choose("kind", "Item")
+    editor.choose("name", "Ruby  (gem)")
+    editor.fill_in("new name", "ruby")
+    assert editor.field("name", QComboBox).currentText() == "Ruby  (ruby)"
 
 
 def test_deleting_something_in_use_first_shows_what_refers_to_it(keep):
