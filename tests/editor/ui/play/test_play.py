@@ -179,6 +179,7 @@ def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
         objects = len(QApplication.allWidgets()), len(editor.window.findChildren(QObject))
         return (runs, objects, threading.active_count(), len(sys.modules)), tracemalloc.get_traced_memory()[0]
 
+    editor.wait(lambda: editor.workspace.session.verdict is not None)  # the graph gets its legend with the first
     measure_after(3)
     tracemalloc.start()
     try:
