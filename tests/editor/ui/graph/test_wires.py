@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QListWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QListWidget, QMenu
 
 from doorsmith.model.project.project import read_project
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
@@ -63,7 +63,8 @@ def pick(editor, *texts):
     for text in texts:
         action = next(each for each in menu.actions() if each.text() == text)
         QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
-        if menu := action.menu():
+        # With PySide 6.10, the menu that `action.menu()` gives dies with the action's wrapper.
+        if menu := next((each for each in menu.findChildren(QMenu) if each.title() == text), None):
             editor.wait(menu.isVisible)
     editor.refocus()
 

@@ -159,6 +159,7 @@ def test_a_new_system_is_listed_and_runs(keep, base):
 
 
 @pytest.mark.slow
+@pytest.mark.no_qt_log  # it would keep each warning of the offscreen platform
 def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
     code = """
         class S(Behaviour):
