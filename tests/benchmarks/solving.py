@@ -64,7 +64,7 @@ def rooms(scratch):
 def reach(scratch):
     open_project(editor := new_editor(scratch), side_view_game(scratch / "reach", 1, 64, 36, ledges=90), "s0")
     editor.workspace.tabs.canvas.setFocus()
-    editor.keys("W")
+    editor.keys("W", "Shift+J", "Shift+J")  # the overlay is made when it is first shown
     overlay = editor.workspace.session.findChild(ReachOverlay)
 
     def wait(is_done):
