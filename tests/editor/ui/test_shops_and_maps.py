@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox
 
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.edits.item_kits import add_kit, kits
@@ -22,6 +22,7 @@ def test_an_article_takes_three_clicks(editor, game):
     row = next(row for row, text in enumerate(editor.options("Article.item")) if "key" in text.lower())
     point = view.visualRect(view.model().index(row, 0)).center()
     QTest.mouseMove(view.viewport(), point)
+    QTest.qWait(QApplication.doubleClickInterval() + 50)  # until then, a list that has just opened may ignore a click
     QTest.mouseClick(view.viewport(), LEFT, pos=point)
     shop = editor.scene("hall").model.entities[-1].components.shop
     assert [each.stored() for each in shop.goods] == [{"item": "key"}]
