@@ -1,6 +1,5 @@
 """Following what is never true back from the goal, to where it begins."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
@@ -97,17 +96,13 @@ class _Finder:
     def _rings(self) -> list[Cause]:
         """Of the things that lie behind themselves, the one that is most plainly to blame."""
         ways = self._ways
-        ways_round = {fact: ways.path(wanted.providers, fact.__ne__) for fact, wanted in self._wanted.items()}
-        # The main way to each shortcut's far side is held up by the real fault.
-        holds_up = Counter(
-            next((way.option.missing[0][0] for way in path or () if way.option.missing), None)
-            for path in ways_round.values()
-        )
         ranked = []
         for fact, wanted in self._wanted.items():
             granted, wins = self._granting(fact)
-            if path := ways.path(wanted.providers, fact.__eq__) or ways.path(wanted.providers, granted.__contains__):
-                rank = not wins, ways_round[fact] is not None, fact[0] != "item", -holds_up[fact], len(path)
+            direct = ways.path(wanted.providers, fact.__eq__)
+            if path := direct or ways.path(wanted.providers, granted.__contains__):
+                has_way_round = ways.path(wanted.providers, fact.__ne__) is not None
+                rank = not wins, has_way_round, fact[0] != "item", direct is None, len(path)
                 ranked.append((rank, wanted, path, granted))
         if not ranked:
             return []
