@@ -16,7 +16,6 @@ from doorsmith.model.components.items import Pickup
 from doorsmith.model.entities.hierarchy import plain_instance
 from doorsmith_editor.shuffle.places import Arrangement, ItemPlace
 from doorsmith_editor.solver.actions.outcomes import Outcome, Pairs
-from doorsmith_editor.solver.assumptions import Chance
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.facts import Fact
 from doorsmith_editor.solver.model.world import SolverWorld
@@ -81,7 +80,7 @@ class PlaceLogic:
 
     def _read_the_graph(self) -> None:
         graph = self.graph
-        likely = (move for move in graph.moves if not move.assumption or move.assumption.chance is Chance.LIKELY)
+        likely = (move for move in graph.moves if move.is_likely)
         extra = {*self._samples, *self._tokens.values()}
         self.moves = [move for move in likely if not (move.action.entity and move.action.entity.id in extra)]
         for action in graph.actions[graph.start.scene]:

@@ -51,12 +51,16 @@ def shortage(ways: Ways, need: Need) -> Remark | None:
 def _out_of_time(ways: Ways, way: Way) -> Remark | None:
     """For a way that is open only while a countdown runs, and that the player does not get through."""
     graph = ways.graph
-    for need in way.option.guard.items() if way.target not in ways.reached else ():
-        gate = obstacle(graph.world, way, need[0]) if need[1] != graph.facts.first(need[0]) else None
-        for each in countdowns(graph.world, graph.facts, graph.tracked) if gate else ():
-            if gate and ways.can_hold_at(way.source, [*way.option.guard.items(), (each.fact, each.value)]):
-                stays = f"{placed(graph.world, gate)} {'stay' if is_plural(gate) else 'stays'}"
-                return remark(f"{stays} open for {each.longest:g} s, which is too short to get through", gate)
+    if way.target in ways.reached:
+        return None
+    guard = way.option.guard.items()
+    gates = (obstacle(graph.world, way, fact) for fact, value in guard if value != graph.facts.first(fact))
+    if (gate := next(filter(None, gates), None)) is None:
+        return None
+    for each in countdowns(graph.world, graph.facts, graph.tracked):
+        if ways.can_hold_at(way.source, [*guard, (each.fact, each.value)]):
+            stays = f"{placed(graph.world, gate)} {'stay' if is_plural(gate) else 'stays'}"
+            return remark(f"{stays} open for {each.longest:g} s, which is too short to get through", gate)
     return None
 
 

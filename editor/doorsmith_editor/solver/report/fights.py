@@ -28,7 +28,7 @@ def is_a_fair_fight(context: RunContext, foe: Entity) -> bool:
 
 def hits_near(lines: Sequence[TourLine], hits: Sequence[tuple[int, str]], failed: int) -> list[tuple[int, str]]:
     """Those that were taken since the last change of scene before a line."""
-    arrivals = (at for at, line in enumerate(lines[:failed]) if line.text.startswith("expect scene()"))
+    arrivals = (at for at, line in enumerate(lines[:failed]) if line.is_arrival)
     first = max(arrivals, default=0)
     return [hit for hit in hits if hit[0] >= first]
 
@@ -42,7 +42,7 @@ def surviving(lines: Sequence[TourLine], hits: Sequence[tuple[int, str]], failed
     result: list[TourLine] = []
     for index, line in enumerate(lines):
         foes |= {foe: None for at, foe in hits if at == index <= failed}
-        if line.text.startswith("expect scene()"):
+        if line.is_arrival:
             foes = {}
         elif not (line.noted or line.text.startswith(("survive", "avoid", "expect", "choose", "#"))):
             before = next((at for at in reversed(range(len(result))) if not _is_a_prefix(result[at])), -1)

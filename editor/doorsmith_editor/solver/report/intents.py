@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from doorsmith_editor.solver.actions.intents import StatedIntent
-from doorsmith_editor.solver.assumptions import Assumption, Chance, prove_one
+from doorsmith_editor.solver.assumptions import Assumption, prove_one
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.model.titles import sentence
 from doorsmith_editor.solver.report.tour_runner import TourRunner, hedged_cause
@@ -54,7 +54,7 @@ def _result(intent: StatedIntent, holds: bool | None, message: str, tour: str | 
 def _with_proven_steps(graph: MoveGraph, intent: StatedIntent, budget: Budget) -> "_Attempt":
     """It settles the steps that lead on, until it gets to the subject or none is left."""
     while True:
-        likely = [move for move in graph.moves if not move.assumption or move.assumption.chance is Chance.LIKELY]
+        likely = [move for move in graph.moves if move.is_likely]
         waiting = [move for move in likely if move.step]
         attempt = _Attempt(graph, intent, [move for move in likely if not move.step], waiting, budget)
         if attempt.end:

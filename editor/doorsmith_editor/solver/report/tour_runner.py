@@ -136,7 +136,7 @@ class TourRunner:
         self.survived, self.has_died, self.used_only_input = {}, False, True
         self._foes_seen.clear()
         self._scenes_entered.clear()
-        arrivals = (at for at, line in enumerate(lines, 1) if line.text.startswith("expect scene()"))
+        arrivals = (at for at, line in enumerate(lines, 1) if line.is_arrival)
         result: Stretch | Failure | None = None
         for end in (*arrivals, len(lines)):
             if (part := lines[self._lines_played - first : end]) and (result := self.play(part)):

@@ -28,6 +28,11 @@ class TourLine(NamedTuple):
     noted: str | None = None
     """For a step of a designer's passage: the place to which that leads."""
 
+    @property
+    def is_arrival(self) -> bool:
+        """Whether it is the check that follows a change of scene."""
+        return self.text.startswith("expect scene()")
+
 
 class Unplayable(Exception):
     """The bot has no step for a move."""

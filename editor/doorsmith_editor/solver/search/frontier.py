@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from doorsmith_editor.solver.assumptions import Chance, Step
+from doorsmith_editor.solver.assumptions import Step
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.search.move_graph import MoveGraph
 from doorsmith_editor.solver.search.moves import Move
@@ -30,7 +30,7 @@ def search_with_proven_steps(graph: MoveGraph, budget: Budget) -> Search | None:
 
 
 def _likely(graph: MoveGraph) -> list[Move]:
-    return [move for move in graph.moves if not move.assumption or move.assumption.chance is Chance.LIKELY]
+    return [move for move in graph.moves if move.is_likely]
 
 
 def _steps_of_a_win(graph: MoveGraph, moves: Sequence[Move], budget: Budget) -> list[Step] | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from doorsmith_editor.solver.actions.outcomes import Pairs
 from doorsmith_editor.solver.actions.player_actions import PlayerAction
-from doorsmith_editor.solver.assumptions import Assumption, Step
+from doorsmith_editor.solver.assumptions import Assumption, Chance, Step
 from doorsmith_editor.solver.search.division import Route
 
 Position = tuple[str, int]
@@ -38,6 +38,10 @@ class Move(NamedTuple):
     adds: Pairs
     assumption: Assumption | None
     route: Route | None = None
+
+    @property
+    def is_likely(self) -> bool:
+        return not self.assumption or self.assumption.chance is Chance.LIKELY
 
     @property
     def step(self) -> Step | None:

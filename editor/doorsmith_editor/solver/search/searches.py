@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from doorsmith_editor.solver.assumptions import Assumption, Chance
+from doorsmith_editor.solver.assumptions import Assumption
 from doorsmith_editor.solver.budget import Budget
 from doorsmith_editor.solver.search.moves import Move
 from doorsmith_editor.solver.search.search import Search
@@ -17,7 +17,7 @@ class Searches:
 
     @cached_property
     def likely_moves(self) -> list[Move]:
-        return [move for move in self.graph.moves if not move.assumption or move.assumption.chance is Chance.LIKELY]
+        return [move for move in self.graph.moves if move.is_likely]
 
     @property
     def are_all_likely(self) -> bool:
