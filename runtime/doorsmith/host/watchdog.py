@@ -6,6 +6,7 @@ import traceback
 from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
+from doorsmith.core.gc_pause import gc_paused
 from doorsmith.core.script_code import SCRIPTS, ScriptStuck
 
 _POLL_SECONDS = 0.05
@@ -73,10 +74,12 @@ class ThreadWatchdog:
 
 
 def _is_in_a_script(thread: int) -> bool:
-    top = sys._current_frames().get(thread)
-    return top is not None and any(
-        frame.f_code.co_filename.startswith(SCRIPTS) for frame, _ in traceback.walk_stack(top)
-    )
+    # Python 3.11 may collect while it makes a frame object. If the game returns from that frame meanwhile, it crashes.
+    with gc_paused():
+        top = sys._current_frames().get(thread)
+        return top is not None and any(
+            frame.f_code.co_filename.startswith(SCRIPTS) for frame, _ in traceback.walk_stack(top)
+        )
 
 
 def _interrupt(thread: int) -> None:
