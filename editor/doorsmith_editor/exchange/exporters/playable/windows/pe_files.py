@@ -66,6 +66,7 @@ def _parse(data: bytes, imports_only: bool = False) -> "lief.PE.Binary":
     import lief
 
     lief.logging.disable()
+    lief.disable_leak_warning()  # or it lists its own types as Python exits
     config = lief.PE.ParserConfig()
     config.parse_signature = config.parse_exports = False
     config.parse_rsrc = config.parse_reloc = not imports_only
