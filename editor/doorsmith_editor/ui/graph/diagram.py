@@ -21,13 +21,13 @@ TITLE_HEIGHT = 32
 HANDLE_RADIUS = 10
 _PADDING = 22
 _PORT_SPACING = 26
-_FEW_WIRES = 40
-_LONGEST_WIRE = 760
-"""With more than `_FEW_WIRES`, those longer than this are drawn as stubs, so as not to cross other nodes."""
+_LONG_WIRE = 760
+_MOST_LONG_WIRES = 40
+"""If a graph has more long wires than this, they are drawn as stubs, or they would hide the rest."""
 _SNAP = 10
-_WIRE_MARGIN = 110
-_MAX_FAINT = 80
-_MOST_CURVES = 150
+_MOST_THICK_WIRES = 150
+_SMALLEST_HEADER = 16
+"""In screen pixels."""
 
 
 @dataclass(eq=False)
@@ -44,6 +44,11 @@ class NodeGroup:
     def header(self) -> QRectF:
         return QRectF(self.box.x(), self.box.y(), self.box.width(), TITLE_HEIGHT)
 
+    def header_at(self, zoom: float) -> QRectF:
+        """The header as it is drawn: far out it grows upwards, so that the name can be read."""
+        extra = min(max(_SMALLEST_HEADER / zoom - TITLE_HEIGHT, 0), 2 * TITLE_HEIGHT)
+        return self.header.adjusted(0, 0 if self.collapsed else -extra, 0, 0)
+
     @property
     def toggle(self) -> QRectF:
         return QRectF(self.box.x(), self.box.y(), TITLE_HEIGHT, TITLE_HEIGHT)
@@ -57,7 +62,11 @@ class Diagram:
     """A laid-out snapshot of the graph. Make a new one after each edit."""
 
     def __init__(
-        self, project_index: ProjectIndex, earlier: Mapping[SceneSource, NodePosition], collapsed: Collection[str] = ()
+        self,
+        project_index: ProjectIndex,
+        earlier: Mapping[SceneSource, NodePosition],
+        collapsed: Collection[str] = (),
+        earlier_router: WireRouter | None = None,
     ) -> None:
         self.nodes = node_positions(project_index, earlier)
         self.registered = project_index.registered
@@ -88,18 +97,12 @@ class Diagram:
             for each in self.groups.values()
             if each.collapsed
         ]
-        detour = WireRouter([*sides, *stacks]).detour
+        self.router = WireRouter([*sides, *stacks], earlier_router)
         for number, wire in enumerate(self.wires):
             wire.number = number
-            wire.detour = detour
+            wire.detour = self.router.detour
         whole = [wire for wire in self.wires if not wire.stubbed]
-        self.wire_index = SpatialIndex(whole, [reach_of(wire.tail, wire.head or wire.tail) for wire in whole])
-        stubbed = [wire for wire in self.wires if wire.stubbed]
-        faint = stubbed if len(stubbed) <= _MAX_FAINT else []
-        self.faint_index = SpatialIndex(
-            faint, [_spanning(wire.tail, wire.head or wire.tail) for wire in faint], _WIRE_MARGIN
-        )
-        """The stubbed wires, drawn faintly when zoomed out, unless there are enough to hide the rest."""
+        self.wire_index = SpatialIndex(whole, [reach_of(*wire.span) for wire in whole])
         self._ends = [(wire, end) for wire in self.wires for end in wire.ends]
         self.end_index = SpatialIndex(self._ends, [(end.x, end.y, end.x, end.y) for _, end in self._ends], 40)
         self._bounds = united([*self.boxes.values(), *(each.box for each in self.groups.values())])
@@ -120,8 +123,8 @@ class Diagram:
 
     @property
     def is_small(self) -> bool:
-        """Whether its wires can be drawn as curves at any zoom."""
-        return len(self.wires) <= _MOST_CURVES
+        """Whether its wires can keep their thickness and dashes at any zoom."""
+        return len(self.wires) <= _MOST_THICK_WIRES
 
     def box(self, scene: SceneSource) -> QRectF:
         return QRectF(self.boxes[scene])
@@ -139,10 +142,12 @@ class Diagram:
     def node_at(self, point: QPointF, ignoring: Collection[SceneSource] = ()) -> SceneSource | None:
         return next((each for each in self.node_index.within(QRectF(point, point))[::-1] if each not in ignoring), None)
 
-    def group_at(self, point: QPointF) -> NodeGroup | None:
+    def group_at(self, point: QPointF, zoom: float = 1) -> NodeGroup | None:
         """The group whose header is at a point. All of a collapsed group counts as its header."""
         groups = reversed(self.groups.values())
-        return next((each for each in groups if (each.box if each.collapsed else each.header).contains(point)), None)
+        return next(
+            (each for each in groups if (each.box if each.collapsed else each.header_at(zoom)).contains(point)), None
+        )
 
     def end_at(self, point: QPointF, reach: float) -> tuple[Wire, WireEnd] | None:
         near = [
@@ -189,6 +194,7 @@ class Diagram:
     def _set_ends(self) -> None:
         """Put each wire end on the side that faces the other end, ordered so that wires do not cross."""
         sides: dict[tuple[object, Facing], list[tuple[float, float, int, WireEnd]]] = defaultdict(list)
+        long: set[Wire] = set()
         for number, wire in enumerate(self.wires):
             for end in wire.ends:
                 x, y = self._corners[end.scene]
@@ -197,7 +203,10 @@ class Diagram:
                 end.side = facing_side(dx, dy) if dx or dy else "south"
                 slope = dx / (abs(dy) or 1) if end.side in ("north", "south") else dy / abs(dx)
                 sides[self.hidden.get(end.scene, end.scene), end.side].append((slope, abs(dx + dy), number, end))
-                wire.stubbed = len(self.wires) > _FEW_WIRES and math.hypot(dx, dy) > _LONGEST_WIRE
+                if math.hypot(dx, dy) > _LONG_WIRE:
+                    long.add(wire)
+        for wire in long:
+            wire.stubbed = len(long) > _MOST_LONG_WIRES
         width, height = NODE_SIZE
         for (_, side), ends in sides.items():
             horizontal = side in ("north", "south")
@@ -214,10 +223,6 @@ def facing_side(dx: float, dy: float) -> Facing:
     if dx and (not dy or abs(dx) - NODE_SIZE[0] >= abs(dy) - NODE_SIZE[1]):
         return "east" if dx > 0 else "west"
     return "south" if dy > 0 else "north"
-
-
-def _spanning(a: WireEnd, b: WireEnd) -> tuple[float, float, float, float]:
-    return min(a.x, b.x), min(a.y, b.y), max(a.x, b.x), max(a.y, b.y)
 
 
 def snapped(point: QPointF) -> NodePosition:

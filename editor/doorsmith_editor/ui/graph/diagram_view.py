@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QResizeEvent
 
+from doorsmith.core.incremental import IncrementalTask
 from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.analysis.layout.scene_graph import NODE_SIZE, NodePosition, free_position, manual_position
 from doorsmith_editor.project.document.naming import unique_name
@@ -17,6 +18,7 @@ from doorsmith_editor.ui.graph.marks import NodeMark
 from doorsmith_editor.ui.graph.minimap import Minimap
 from doorsmith_editor.ui.graph.name_edit import InlineNameEdit
 from doorsmith_editor.ui.graph.painter import GraphPainter
+from doorsmith_editor.ui.graph.wire_paths import WireRouter, path_of
 from doorsmith_editor.ui.overview.scene_overview import SceneOverview
 from doorsmith_editor.ui.overview.thumbnails import Thumbnails
 from doorsmith_editor.ui.rendering.item_pictures import item_picture
@@ -24,6 +26,9 @@ from doorsmith_editor.ui.rendering.text import draw_tag
 from doorsmith_editor.ui.state.scene_selection import SceneSelection
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.style import theme
+from doorsmith_editor.ui.tasks.time_sliced import TimeSlicedTask
+
+_ROUTING_DELAY_MS = 30
 
 
 class DiagramView(SceneOverview):
@@ -41,7 +46,11 @@ class DiagramView(SceneOverview):
         self._item_pictures: dict[str, QImage | None] = {}
         self._new_node: NodePosition | None = None
         self._name_edit = InlineNameEdit(self)
-        self.graph_painter = GraphPainter(self.thumbnails.get, self._item_picture)
+        self._router: WireRouter | None = None
+        self._routing = TimeSlicedTask(self, session.document.history, self._route_wires, self.redraw_scene)
+        self.graph_painter = GraphPainter(
+            self.thumbnails.get, self._item_picture, lambda: self._routing.start(_ROUTING_DELAY_MS)
+        )
         self.minimap = Minimap(self, self._current_diagram, self.graph_painter.annotations)
         session.edit_finished.connect(self.rebuild)
         session.problems_changed.connect(self._mark_problems)
@@ -108,6 +117,7 @@ class DiagramView(SceneOverview):
     def rebuild(self) -> None:
         """Drop the diagram. It is rebuilt when next needed, so edits in other tabs do not pay for it."""
         self._diagram = None
+        self._routing.stop()
         self._item_pictures.clear()
         self.cancel_gesture()
         self.redraw_scene()
@@ -138,11 +148,20 @@ class DiagramView(SceneOverview):
 
     def _current_diagram(self) -> Diagram:
         if self._diagram is None:
-            self._diagram = Diagram(self.session.project_index, self._auto_positions, self.collapsed_groups)
+            self._diagram = Diagram(
+                self.session.project_index, self._auto_positions, self.collapsed_groups, self._router
+            )
+            self._router = self._diagram.router
             self._auto_positions |= {
                 scene: node for scene, node in self._diagram.nodes.items() if not manual_position(scene)
             }
         return self._diagram
+
+    def _route_wires(self) -> IncrementalTask[None]:
+        for wire in self.diagram.wires:
+            if wire.head and not wire.stubbed:
+                path_of(wire)
+                yield
 
     def _place_minimap(self) -> None:
         """Show the minimap only while part of the graph is out of view."""

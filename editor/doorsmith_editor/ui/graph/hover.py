@@ -54,7 +54,7 @@ def hover_target_at(diagram: Diagram, point: QPointF, zoom: float) -> HoverTarge
         return HoverTarget(
             scene, zoom >= DETAILED_ZOOM and QLineF(point, diagram.handle(scene)).length() <= HANDLE_RADIUS + 3
         )
-    if group := diagram.group_at(point):
+    if group := diagram.group_at(point, zoom):
         return HoverTarget(group=group)
     return HoverTarget(wire=diagram.wire_at(point, max(8, 4 / zoom)))
 

@@ -12,14 +12,24 @@ from doorsmith_editor.analysis.layout.scene_graph import group_of, manual_positi
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.ui.graph.diagram import TITLE_HEIGHT, Diagram, NodeGroup
 from doorsmith_editor.ui.graph.marks import NodeMark
+from doorsmith_editor.ui.graph.node_title import fit_title
 from doorsmith_editor.ui.graph.wire_painter import DETAILED_ZOOM, WirePainter
-from doorsmith_editor.ui.rendering.text import IconCache, draw_badge, draw_text, text_colour_on
+from doorsmith_editor.ui.graph.wire_paths import path_of
+from doorsmith_editor.ui.graph.wires import Wire
+from doorsmith_editor.ui.rendering.text import IconCache, draw_badge, draw_text, set_font, text_colour_on
 from doorsmith_editor.ui.style import theme
 
 _MIN_ZOOM_FOR_NAMES = 0.16
 """Below this zoom, nodes are plain blocks."""
+_HANDLE_ZOOM = 0.6
+"""From this zoom, a title leaves room for the pin and the handle."""
+_MIN_ZOOM_FOR_THUMBNAILS = 0.22
+_MIN_ZOOM_FOR_HEADERS = 0.1
+"""Below this zoom, a group's header is too thin for its name, which goes across the middle."""
+_SMALLEST_THUMBNAIL = 12
+_MOST_ROUTED_AT_ONCE = 300
 _SMALLEST_TEXT = 10
-"""In screen pixels. Names are enlarged as the view zooms out, so that they are never smaller."""
+"""In screen pixels. Groups' names are enlarged as the view zooms out, so that they are never smaller."""
 
 
 @dataclass
@@ -43,8 +53,13 @@ class GraphPainter:
     """Draws nodes, groups and wires, with less detail the further the view is zoomed out."""
 
     def __init__(
-        self, thumbnail: Callable[[SceneSource, float], QImage | None], item_picture: Callable[[str], QImage | None]
+        self,
+        thumbnail: Callable[[SceneSource, float], QImage | None],
+        item_picture: Callable[[str], QImage | None],
+        route_later: Callable[[], None] | None = None,
     ) -> None:
+        """`route_later` is called when too many wires lack a route to wait for them. It must draw the graph again."""
+        self._route_later = route_later
         self.thumbnail = thumbnail
         self.annotations = NodeAnnotations()
         self.icons = IconCache()
@@ -57,22 +72,11 @@ class GraphPainter:
         dragged_wires = set(diagram.wires_at(dragged))
         margin = 14 + 6 / zoom
         near = part.adjusted(-margin, -margin, margin, margin)
-        groups = [each for each in diagram.groups.values() if near.intersects(each.box)]
+        groups = [each for each in diagram.groups.values() if near.intersects(each.box | each.header_at(zoom))]
         groups = [each for each in groups if not all(scene in dragged for scene in each.scenes)]
         for group in (each for each in groups if not each.collapsed):
             self.draw_group(painter, group)
-        wires = [wire for wire in diagram.wire_index.within(part) if wire not in dragged_wires]
-        if zoom < DETAILED_ZOOM:
-            painter.setOpacity(0.4)
-            self.wires.draw_plain_lines(
-                painter, (wire for wire in diagram.faint_index.within(part) if wire not in dragged_wires)
-            )
-            painter.setOpacity(1)
-        if zoom < DETAILED_ZOOM and not diagram.is_small:
-            self.wires.draw_plain_lines(painter, wires)
-        else:
-            for wire in wires:
-                self.wires.draw_line(painter, wire)
+        self._draw_wires(painter, diagram, near, dragged_wires)
         for scene in diagram.node_index.within(near):
             if scene not in dragged:
                 self.draw_node(painter, diagram, scene)
@@ -81,13 +85,29 @@ class GraphPainter:
         for group in groups:
             if group.collapsed:
                 self.draw_group(painter, group)
-            elif zoom < _MIN_ZOOM_FOR_NAMES:
+            elif zoom < _MIN_ZOOM_FOR_HEADERS:
                 draw_text(painter, group.box, group.name, 15 / zoom, theme.TEXT, centred=True)
+            else:
+                _draw_group_name(painter, group)  # again, over any wire that crosses it
         if zoom >= DETAILED_ZOOM:
             for wire, end in diagram.end_index.within(near.adjusted(-80, -80, 80, 80) if diagram.hidden else part):
                 if wire not in dragged_wires:
                     self.wires.draw_end(painter, wire, end)
                     self.wires.draw_badges(painter, wire, end)
+
+    def _draw_wires(self, painter: QPainter, diagram: Diagram, part: QRectF, left_out: Collection[Wire]) -> None:
+        wires = [wire for wire in diagram.wire_index.within(part) if wire.head and wire not in left_out]
+        if painter.worldTransform().m11() >= DETAILED_ZOOM or diagram.is_small:
+            for wire in wires:
+                if path_of(wire).controlPointRect().adjusted(-1, -1, 1, 1).intersects(part):
+                    self.wires.draw_line(painter, wire)
+            return
+        unrouted = {wire for wire in wires if not diagram.router.has_routed(wire)}
+        if self._route_later and len(unrouted) > _MOST_ROUTED_AT_ONCE:
+            self._route_later()
+        else:
+            unrouted.clear()
+        self.wires.draw_hairlines(painter, wires, unrouted)
 
     def draw_node(self, painter: QPainter, diagram: Diagram, scene: SceneSource) -> None:
         box = diagram.boxes[scene]
@@ -103,15 +123,15 @@ class GraphPainter:
             painter.setBrush(QColor(theme.CANVAS if is_draft else theme.RAISED))
             painter.drawRoundedRect(box, 8, 8)
             self._draw_tint(painter, box, [scene], 85)  # under the picture, which keeps its own colours
-            pixels = max(14, _SMALLEST_TEXT / zoom)
-            title = QRectF(box.x() + 10, box.y(), box.width() - 16, max(TITLE_HEIGHT, pixels * 1.4))
-            self._draw_thumbnail(painter, diagram, scene, box.adjusted(5, title.height(), -5, -5))
-            if zoom >= 0.6:
-                title.setRight(title.right() - 24)  # room for the handle
-                if manual_position(scene):
-                    self.icons.draw(painter, QRectF(title.right() + 4, box.y() + 9, 15, 15), "pin", theme.FAINT)
-            colour = theme.ACCENT if scene is diagram.startup and zoom < 0.6 else theme.TEXT
-            draw_text(painter, title, scene.model.title, pixels, colour)
+            room = box.adjusted(10, 0, -30, 0) if zoom >= _HANDLE_ZOOM else box.adjusted(7, 0, -7, 0)
+            title = fit_title(scene.model.title, painter.font().family(), room.width(), room.height(), zoom)
+            frame = box.adjusted(5, title.height, -5, -5)
+            if zoom >= _MIN_ZOOM_FOR_THUMBNAILS and frame.height() * zoom >= _SMALLEST_THUMBNAIL:
+                self._draw_thumbnail(painter, diagram, scene, frame)
+                room.setHeight(title.height)
+            if zoom >= _HANDLE_ZOOM and manual_position(scene):
+                self.icons.draw(painter, QRectF(room.right() + 4, box.y() + 9, 15, 15), "pin", theme.FAINT)
+            title.draw(painter, room, theme.ACCENT if scene is diagram.startup and zoom < _HANDLE_ZOOM else theme.TEXT)
         self._draw_annotations(painter, box, [scene])
 
     def draw_group(self, painter: QPainter, group: NodeGroup) -> None:
@@ -124,12 +144,11 @@ class GraphPainter:
             painter.drawRoundedRect(box.adjusted(8, 8, -8, 7), 8, 8)  # a second card behind suggests a stack
         painter.drawRoundedRect(box, 8, 8)
         painter.setBrush(QColor(group.colour))
-        painter.drawRoundedRect(group.header, 8, 8)
+        painter.drawRoundedRect(group.header_at(zoom), 8, 8)
         arrow = "chevron-right" if group.collapsed else "chevron-down"
         self.icons.draw(painter, group.toggle.adjusted(5, 5, -5, -5), arrow, text_colour)
         self.icons.draw(painter, group.swatch.adjusted(7, 7, -7, -7), "palette-outline", text_colour)
-        title = group.header.adjusted(TITLE_HEIGHT, 0, -TITLE_HEIGHT, 0)
-        draw_text(painter, title, group.name, min(max(14, _SMALLEST_TEXT / zoom), 28), text_colour)
+        _draw_group_name(painter, group)
         if group.collapsed:
             body = box.adjusted(6, TITLE_HEIGHT, -6, 0)
             text = counted(len(group.scenes), "scene")
@@ -165,7 +184,7 @@ class GraphPainter:
             (scene not in diagram.registered, "DRAFT", theme.DIM),
             (scene in diagram.from_anywhere, "FROM ANY SCENE", theme.PLACE),
         ):
-            if shown:
+            if shown and painter.worldTransform().m11() >= DETAILED_ZOOM:
                 row.setLeft(row.left() + 4 + draw_badge(painter, row, text, colour))
 
     def _draw_tint(self, painter: QPainter, box: QRectF, scenes: list[SceneSource], alpha: int) -> None:
@@ -204,6 +223,16 @@ class GraphPainter:
                 draw_ring(painter, box, QColor(theme.PLACE), 2 / zoom)
             else:
                 painter.fillRect(box.adjusted(-1, -1, 1, 1), theme.translucent(theme.CANVAS, 190))
+
+
+def _draw_group_name(painter: QPainter, group: NodeGroup) -> None:
+    zoom = painter.worldTransform().m11()
+    title = group.header_at(zoom).adjusted(TITLE_HEIGHT, 2, -TITLE_HEIGHT, -2)
+    pixels = min(max(14, _SMALLEST_TEXT / zoom), title.height())
+    set_font(painter, pixels)
+    title.setWidth(min(title.width(), painter.fontMetrics().horizontalAdvance(group.name) + pixels / 4))
+    painter.fillRect(title, QColor(group.colour))
+    draw_text(painter, title, group.name, pixels, text_colour_on(group.colour))
 
 
 def draw_ring(painter: QPainter, box: QRectF, colour: QColor, width: float) -> None:

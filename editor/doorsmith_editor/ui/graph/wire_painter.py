@@ -1,9 +1,10 @@
 """Drawing wires, their ports and their locks."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen
 
 from doorsmith.model.schema.base import DIRECTIONS
 from doorsmith_editor.ui.graph.wire_paths import path_of
@@ -12,7 +13,7 @@ from doorsmith_editor.ui.rendering.text import IconCache, draw_tag
 from doorsmith_editor.ui.style import theme
 
 DETAILED_ZOOM = 0.3
-"""Below this zoom, wires are plain lines and have no ports."""
+"""Below this zoom, wires have no ports, and those of a large graph are hairlines."""
 PORT_RADIUS = 5.5
 _LOCK_RADIUS = 12
 
@@ -34,14 +35,19 @@ class WirePainter:
         self._icons = icons
         self._item_picture = item_picture
 
-    def draw_plain_lines(self, painter: QPainter, wires: Iterable[Wire]) -> None:
-        lines: dict[str, list[QLineF]] = {}
+    def draw_hairlines(self, painter: QPainter, wires: Iterable[Wire], unrouted: Container[Wire] = ()) -> None:
+        """Draw many wires at once. The `unrouted` ones are straight."""
+        paths: dict[str, QPainterPath] = defaultdict(QPainterPath)
         for wire in wires:
             if wire.head:
-                lines.setdefault(colour_of(wire), []).append(QLineF(wire.tail.x, wire.tail.y, wire.head.x, wire.head.y))
-        for colour, batch in sorted(lines.items()):
-            painter.setPen(QPen(theme.translucent(colour, 170), 0))
-            painter.drawLines(batch)
+                path = paths[colour_of(wire)]
+                if wire in unrouted:
+                    path.moveTo(wire.tail.x, wire.tail.y)
+                    path.lineTo(wire.head.x, wire.head.y)
+                else:
+                    path.addPath(path_of(wire))
+        for colour, path in sorted(paths.items()):
+            painter.strokePath(path, QPen(theme.translucent(colour, 170), 0))
 
     def draw_line(self, painter: QPainter, wire: Wire, colour: str | None = None) -> None:
         """Draw a pair of doors thick, a one-way door thin, and a travel action dashed."""

@@ -7,7 +7,7 @@ from itertools import pairwise
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
-from doorsmith_editor.ui.graph.wire_routes import Point, Sides, crossed, route_round
+from doorsmith_editor.ui.graph.wire_routes import Point, Sides, crosses_any, route_round
 from doorsmith_editor.ui.graph.wires import STUB_LENGTH, Wire, WireEnd, curve
 from doorsmith_editor.ui.overview.spatial_index import SpatialIndex
 from doorsmith_editor.ui.rendering.lines import distance_to_line
@@ -21,40 +21,49 @@ _LONGEST_ROUNDING = 36
 _SAMPLES = 10
 
 
-def reach_of(tail: WireEnd, head: WireEnd) -> Sides:
-    """A box that holds all of a wire between two ends, whatever its detour."""
-    margin = 110 if math.dist((tail.x, tail.y), (head.x, head.y)) < 200 else 280
-    return (
-        min(tail.x, head.x) - margin,
-        min(tail.y, head.y) - margin,
-        max(tail.x, head.x) + margin,
-        max(tail.y, head.y) + margin,
-    )
+def reach_of(tail: Point, head: Point) -> Sides:
+    """A box that holds all of a wire between two points, whatever its detour."""
+    length = math.dist(tail, head)
+    margin = 110 if length < 200 else max(280, length / 3)
+    (left, right), (top, bottom) = map(sorted, zip(tail, head, strict=True))
+    return left - margin, top - margin, right + margin, bottom + margin
 
 
 class WireRouter:
-    """Finds each wire's detour when it is first drawn, so that a large graph pays only for those in view."""
+    """Finds each wire's detour when it is first asked for, so that a large graph pays only for those in view.
 
-    def __init__(self, nodes: Sequence[Sides]) -> None:
-        self._nodes = SpatialIndex(nodes, nodes)
-        self._detours: dict[Wire, list[Point]] = {}
+    It keeps those of an `earlier` router's detours near which no node has come or gone.
+    """
+
+    def __init__(self, nodes: Sequence[Sides], earlier: "WireRouter | None" = None) -> None:
+        self.nodes = set(nodes)
+        self.detours: dict[tuple[Point, Point], list[Point]] = {}
+        """By the wire's ends."""
+        self._index = SpatialIndex(nodes, nodes)
+        if earlier:
+            known = SpatialIndex(list(earlier.detours), [reach_of(*ends) for ends in earlier.detours])
+            self.detours = dict(earlier.detours)
+            for box in self.nodes ^ earlier.nodes:
+                for ends in known.within(_rectangle(box)):
+                    self.detours.pop(ends, None)
+
+    def has_routed(self, wire: Wire) -> bool:
+        return wire.span in self.detours
 
     def detour(self, wire: Wire) -> list[Point]:
         """The points at which a wire turns. None if its plain curve is clear, or if there is no way round."""
-        if wire not in self._detours:
-            self._detours[wire] = (
-                self._find(wire.tail, wire.head, wire.number) if wire.head and not wire.stubbed else []
-            )
-        return self._detours[wire]
+        if (span := wire.span) not in self.detours:
+            self.detours[span] = self._find(wire.tail, wire.head, wire.number) if wire.head else []
+        return self.detours[span]
 
     def _find(self, tail: WireEnd, head: WireEnd, number: int) -> list[Point]:
-        left, top, right, bottom = reach = reach_of(tail, head)
+        reach = reach_of((tail.x, tail.y), (head.x, head.y))
         plain = curve(tail, head)
-        on_the_way = self._nodes.within(plain.boundingRect().adjusted(-8, -8, 8, 8))
+        on_the_way = self._index.within(plain.boundingRect().adjusted(-8, -8, 8, 8))
         others = [box for box in on_the_way if not (_holds(box, tail) or _holds(box, head))]
-        if not (others and crossed(_sampled(plain, _SAMPLES), others)):
+        if not (others and crosses_any(_sampled(plain, _SAMPLES), others)):
             return []
-        near = self._nodes.within(QRectF(left, top, right - left, bottom - top))
+        near = self._index.within(_rectangle(reach))
         for lead, gap in zip(_LEADS, (_LANES[number % len(_LANES)], _TIGHT_LANE), strict=True):
             start, stop = ((each.x(), each.y()) for each in (tail.point_outside(lead), head.point_outside(lead)))
             if route := route_round(start, stop, near, gap, reach):
@@ -93,6 +102,10 @@ def distance(point: QPointF, wire: Wire) -> float:
 
 def _sampled(path: QPainterPath, count: int) -> list[Point]:
     return [(each.x(), each.y()) for each in (path.pointAtPercent(step / count) for step in range(count + 1))]
+
+
+def _rectangle(box: Sides) -> QRectF:
+    return QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
 
 
 def _holds(box: Sides, end: WireEnd) -> bool:

@@ -74,7 +74,7 @@ class Wire:
     detour: "Callable[[Wire], list[tuple[float, float]]] | None" = None
     """Gives the points at which it turns to go round nodes."""
     paths: dict[float, QPainterPath] = field(default_factory=dict, init=False)
-    """What `path_of` has made. A pan draws a wire again for each strip that it uncovers."""
+    """What `path_of` has made. A wire is drawn again for each part of the view that it crosses."""
 
     @property
     def edges(self) -> list[GraphEdge]:
@@ -95,6 +95,12 @@ class Wire:
     @property
     def ends(self) -> tuple[WireEnd, ...]:
         return (self.tail, self.head) if self.head else (self.tail,)
+
+    @property
+    def span(self) -> tuple[tuple[float, float], tuple[float, float]]:
+        """Where it starts and stops."""
+        head = self.head or self.tail
+        return (self.tail.x, self.tail.y), (head.x, head.y)
 
     @property
     def two_way(self) -> bool:

@@ -1,13 +1,15 @@
 """Selecting and editing wires in the graph, with the mouse and the keys."""
 
 import random
+from itertools import product
 
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QListWidget, QMenu
 
+from doorsmith.backends.qt.images import pixels_of
 from doorsmith.model.project.project import read_project
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.project.document.document import Document
@@ -168,26 +170,60 @@ def test_a_travel_action_offers_its_rule_and_refuses_to_be_deleted(editor, game)
     assert editor.workspace.tabs.current.source is editor.scene("Hall")
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_no_wire_runs_behind_a_node(qapp, game, seed):
+def scatter(game, seed, columns, rows):
+    """Most of a rough grid of scenes, each with doors to any two others."""
     chance = random.Random(seed)
     spots = chance.sample(
         [
             (x * 320 + chance.randrange(-30, 31), y * 240 + chance.randrange(-20, 21))
-            for x in range(4)
-            for y in range(3)
+            for x in range(columns)
+            for y in range(rows)
         ],
-        10,
+        columns * rows * 5 // 6,
     )
-    names = ["hall", "vault", *(f"room{number}" for number in range(8))]
+    names = ["hall", "vault", *(f"room{number}" for number in range(len(spots) - 2))]
     for name, spot in zip(names, spots, strict=True):
         others = chance.sample([each for each in names if each != name], 2)
         game.scene(
             name, [thing(f"to_{each}", "door", 5.5, 5.5, door={"to": each}) for each in others], editor={"node": spot}
         )
+
+
+@pytest.mark.parametrize(("seed", "columns", "rows"), [*((seed, 4, 3) for seed in range(4)), (4, 6, 4), (5, 10, 6)])
+def test_no_wire_runs_behind_a_node(qapp, game, seed, columns, rows):
+    scatter(game, seed, columns, rows)
     diagram = Diagram(ProjectIndex(read_project(game.path)), {})
     for wire in diagram.wires:
         path = path_of(wire)
         points = [path.pointAtPercent(step / 40) for step in range(1, 40)]
         assert not [point for point in points if diagram.node_at(point)]
-        assert diagram.wire_at(points[20], 2)
+        assert wire.stubbed or diagram.wire_at(points[20], 2)
+
+
+def test_a_wire_goes_round_a_node_that_is_moved_into_its_way(editor, game):
+    game.scene("shed", editor={"node": [300, 400]})
+    opened(editor, game)
+    editor.drag(editor.node("Vault"), editor.node("Vault") + QPoint(200, 0))
+    graph = editor.workspace.tabs.graph
+    graph.fit()
+    middle = path_of(graph.diagram.wires[0]).pointAtPercent(0.5)
+    editor.drag(editor.node("Shed"), on_wire(editor))
+    assert graph.diagram.node_at(middle) is editor.scene("Shed")
+    assert graph.diagram.node_at(path_of(graph.diagram.wires[0]).pointAtPercent(0.5)) is None
+
+
+def test_far_out_the_wires_of_a_large_graph_come_to_go_round_nodes(editor, game):
+    """Each scene has a door to the next but one in its row. A straight wire would cross the gaps at mid height."""
+    for x, y in product(range(20), range(19)):
+        doors = [thing("on", "door", 5.5, 5.5, door={"to": f"s{x + 2}_{y}"})] if x < 18 else []
+        game.scene(f"s{x}_{y}", doors, editor={"node": [x * 320, 1000 + y * 240]})
+    graph = opened(editor, game).workspace.tabs.graph
+    graph.fit()
+
+    def shows_inside_a_node():
+        pixels = pixels_of(graph.grab().toImage())
+        x, y = graph.to_widget(graph.diagram.box(editor.scene("s9_9")).center()).toPoint().toTuple()
+        return len(set(pixels[y - 2 : y + 2, x - 1].tolist())) > 1  # far out, a node is a translucent block
+
+    assert shows_inside_a_node()
+    editor.wait(lambda: not shows_inside_a_node())
