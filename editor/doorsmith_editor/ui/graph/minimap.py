@@ -26,7 +26,7 @@ class Minimap(QWidget):
         self._drawn: object = None
         self.setFixedSize(168, 112)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        # Not marked opaque: Qt would cut it out of the view's clip, and blit the view by a much slower path.
         named(self, "minimap").hide()
 
     def invalidate(self) -> None:

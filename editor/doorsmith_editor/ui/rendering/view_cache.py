@@ -1,42 +1,62 @@
 """Caches a view's picture, so that a pan, a stroke or a moving pointer redraws only what changed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import product
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPixmap, QRegion
+from PySide6.QtWidgets import QWidget
 
 from doorsmith.backends.qt.conversions import pixel_rects
+from doorsmith.presentation.geometry import PixelRect
 from doorsmith.presentation.view import View
 from doorsmith_editor.ui.style import theme
 
 _MAX_STALE_RECTS = 4
-_MARGIN = 512
+_BLOCK = 256
+_REST_MS = 150
+"""How long a view that was redrawn must rest before its surroundings are, since a zoom is often followed by another."""
+_BETWEEN_BLOCKS_MS = 4
 
 
 class ViewCache:
-    """A pixmap a little larger than the view, and the region of it that is stale.
+    """A picture of a widget's view and of a ring of blocks around it.
 
-    `draw` is called with a painter in device pixels, clipped to the stale region.
+    The ring is drawn a block at a time between events, so a pan finds what it uncovers ready. A square block crosses
+    far fewer things than the long strip that a pan would otherwise draw in every frame.
+
+    Regions are in device pixels from the content's origin. The pixmap wraps round at its edges, so a pan moves no
+    pixels. `draw` is called with a painter in the widget's device pixels, clipped to what is stale.
     """
 
-    def __init__(self, draw: Callable[[QPainter, View], None]) -> None:
+    def __init__(self, widget: QWidget, draw: Callable[[QPainter, View], None], step_height: int) -> None:
+        """`step_height` is how much of a block is drawn at a time."""
+        self._step_height = step_height
+        self._widget = widget
         self._draw = draw
         self._picture = QPixmap()
-        self._corner = QPoint(_MARGIN, _MARGIN) / 2
-        """Where the view lies in the picture, which is a little larger."""
+        self._anchor = QPoint()
+        """A point that falls on the pixmap's corner."""
         self._view: View | None = None
         self._settings: object = None
-        self._stale = QRegion()
+        self._fresh = QRegion()
+        self._timer = QTimer(widget, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._draw_ahead)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the view and all of its ring are drawn."""
+        return self._view is not None and (QRegion(_kept(self._view)) - self._fresh).isEmpty()
 
     def invalidate(self, part: QRectF | None = None) -> None:
         """Mark a region as stale, in content coordinates. None means all of it."""
         if part is None:
             self._view = None
-        elif self._view:
+        elif view := self._view:
             # A small margin, since smoothing and low levels of detail bleed into nearby pixels.
-            changed = self._view.device_rect(part.left(), part.top(), part.right(), part.bottom())
-            self._stale += QRect(*changed.expanded(3))
+            changed = view.device_rect(part.left(), part.top(), part.right(), part.bottom())
+            self._fresh -= QRegion(QRect(*changed.expanded(3)).translated(-view.x, -view.y))
 
     def release(self) -> None:
         self._picture = QPixmap()
@@ -44,41 +64,80 @@ class ViewCache:
 
     def paint(self, painter: QPainter, view: View, settings: object = None) -> None:
         """Redraw what is stale, and blit the picture. A change in `settings` invalidates all of it."""
-        settings = theme.CANVAS, settings
-        last = self._view
-        area = QRect(*view.area)
-        whole = QRegion(area)
-        buffer_size = area.size() + QSize(_MARGIN, _MARGIN)
-        if self._picture.size() != buffer_size:
-            self._picture = QPixmap(buffer_size)
-            last = None
-            self._picture.fill(Qt.GlobalColor.black)  # an opaque fill lets Qt drop the alpha channel
-        if last is None or (last.scale, self._settings) != (view.scale, settings):
-            self._stale = whole
-        elif not (shift := QPoint(view.x - last.x, view.y - last.y)).isNull():
-            self._scroll(shift)
-            self._stale = whole.subtracted(whole.subtracted(self._stale).translated(shift))
-        stale = self._stale & whole
-        self._stale = QRegion()
+        settings = theme.CANVAS, view.scale, view.area, settings
+        seen = _seen(view)
+        kept = _kept(view)
+        if self._view is None or settings != self._settings:
+            size = QSize(*((side // _BLOCK + 4) * _BLOCK for side in (seen.width(), seen.height())))
+            if self._picture.size() != size:
+                self._picture = QPixmap(size)
+                self._picture.fill(Qt.GlobalColor.black)  # an opaque fill lets Qt drop the alpha channel
+            self._anchor = kept.topLeft()
+            self._fresh = QRegion()
+            self._timer.start(_REST_MS)
+        elif not self._timer.isActive():  # a pan or an edit may have left part of the ring stale
+            self._timer.start(_BETWEEN_BLOCKS_MS)
         self._view = view
         self._settings = settings
-        if not stale.isEmpty():
-            stale = stale if stale.rectCount() <= _MAX_STALE_RECTS else QRegion(stale.boundingRect())
-            self._picture.setDevicePixelRatio(ratio := painter.device().devicePixelRatioF())
-            with QPainter(self._picture) as buffer_painter:
-                buffer_painter.setFont(painter.font())
-                buffer_painter.scale(1 / ratio, 1 / ratio)
-                buffer_painter.translate(self._corner)
-                buffer_painter.setClipRegion(stale)
-                for part in (parts := pixel_rects(stale)):
-                    buffer_painter.fillRect(*part, QColor(theme.CANVAS))
-                self._draw(buffer_painter, replace(view, stale=parts))
-        painter.drawPixmap(area, self._picture, area.translated(self._corner))
+        self._fresh &= QRegion(kept)
+        self._refresh(view, seen)
+        for piece, shift in self._pieces(seen):
+            painter.drawPixmap(piece.translated(view.x, view.y), self._picture, piece.translated(shift))
 
-    def _scroll(self, shift: QPoint) -> None:
-        """Move the view within the pixmap. Pixels are copied only when the view reaches an edge."""
-        wanted = self._corner - shift
-        x, y = (_MARGIN if each < 0 else 0 if each > _MARGIN else each for each in (wanted.x(), wanted.y()))
-        if (corner := QPoint(x, y)) != wanted:
-            self._picture.scroll(x - wanted.x(), y - wanted.y(), self._picture.rect())
-        self._corner = corner
+    def _draw_ahead(self) -> None:
+        """Draw the stale block that is nearest the view."""
+        if (view := self._view) is None or self.is_complete:
+            return
+        seen = _seen(view)
+        kept = _kept(view)
+        step = (_BLOCK, self._step_height)
+        stale = pixel_rects(QRegion(kept) - self._fresh)
+        corners = {corner for part in stale for corner in _corners(QRect(*part), QPoint(), *step)}
+        left, top, right, bottom = seen.left() - step[0], seen.top() - step[1], seen.right(), seen.bottom()
+        x, y = min(corners, key=lambda at: max(left - at[0], at[0] - right, top - at[1], at[1] - bottom))
+        around = PixelRect(kept.x() + view.x, kept.y() + view.y, kept.width(), kept.height())
+        self._refresh(replace(view, area=around), QRect(x, y, *step))
+        self._timer.start(_BETWEEN_BLOCKS_MS)
+
+    def _refresh(self, view: View, wanted: QRect) -> None:
+        for piece, shift in self._pieces(wanted):
+            stale = QRegion(piece) - self._fresh
+            if stale.isEmpty():
+                continue
+            stale = stale if stale.rectCount() <= _MAX_STALE_RECTS else QRegion(stale.boundingRect())
+            self._fresh += stale
+            stale = stale.translated(view.x, view.y)
+            self._picture.setDevicePixelRatio(ratio := self._widget.devicePixelRatioF())
+            with QPainter(self._picture) as painter:
+                painter.setFont(self._widget.font())
+                painter.scale(1 / ratio, 1 / ratio)
+                painter.translate(shift - QPoint(view.x, view.y))
+                painter.setClipRegion(stale)
+                for part in (parts := pixel_rects(stale)):
+                    painter.fillRect(*part, QColor(theme.CANVAS))
+                self._draw(painter, replace(view, stale=parts))
+
+    def _pieces(self, area: QRect) -> Iterator[tuple[QRect, QPoint]]:
+        """Cut an area where the pixmap wraps round. Each piece comes with its offset into the pixmap."""
+        size = self._picture.size()
+        for x, y in _corners(area, self._anchor, size.width(), size.height()):
+            yield area & QRect(QPoint(x, y), size), QPoint(-x, -y)
+
+
+def _seen(view: View) -> QRect:
+    return QRect(*view.area).translated(-view.x, -view.y)
+
+
+def _kept(view: View) -> QRect:
+    """The blocks that are in view, and one more on each side."""
+    seen = _seen(view)
+    first, last = (QPoint(at.x() // _BLOCK, at.y() // _BLOCK) * _BLOCK for at in (seen.topLeft(), seen.bottomRight()))
+    return QRect(first, last) + QMargins(_BLOCK, _BLOCK, 2 * _BLOCK - 1, 2 * _BLOCK - 1)
+
+
+def _corners(area: QRect, origin: QPoint, width: int, height: int) -> Iterator[tuple[int, int]]:
+    """The top left corners of the cells of a grid that an area touches."""
+    return product(
+        range(area.left() - (area.left() - origin.x()) % width, area.right() + 1, width),
+        range(area.top() - (area.top() - origin.y()) % height, area.bottom() + 1, height),
+    )

@@ -28,10 +28,12 @@ class Viewport(QWidget):
 
     status_changed = Signal()
     zoom_levels: tuple[float, ...] = (1.0,)
+    step_height = 256
+    """How many rows of pixels are drawn ahead at a time. It must divide 256."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.view_cache = ViewCache(self.draw_static)
+        self.view_cache = ViewCache(self, self.draw_static, self.step_height)
         self.zoom = 1.0
         self.origin = QPointF()
         """The position of the content's origin in the widget."""

@@ -161,7 +161,7 @@ class _CellSampler:
         picked[rows_off : rows_off + on_grid.shape[0], columns_off : columns_off + on_grid.shape[1]] = on_grid
         return picked
 
-    def grid(self, indices: NDArray[np.intp], picture_count: int, margin: int = 0) -> ChunkGrid:
+    def grid(self, indices: NDArray[np.integer], picture_count: int, margin: int = 0) -> ChunkGrid:
         # Hundreds of chunks are cached, and far out each has 65,536 cells a layer.
         compact = indices.astype(np.min_scalar_type(picture_count))
         return ChunkGrid(self._target, self._cell_size, self._drawn_cell_size, compact, margin)

@@ -34,10 +34,13 @@ GREYBOX_TILES = _draw_tiles()
 """Eight tiles of 16 × 16 pixels, as 0xAARRGGBB."""
 
 
-def greybox_indices(walls: Mask, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.intp]:
-    """For the cells where these rows and columns cross, an index into `GREYBOX_TILES`."""
+def greybox_indices(walls: Mask, rows: NDArray[np.intp], columns: NDArray[np.intp]) -> NDArray[np.uint8]:
+    """For the cells where these rows and columns cross, an index into `GREYBOX_TILES`. Both must be in order."""
     neighbours = np.array([rows, np.maximum(rows - 1, 0), np.minimum(rows + 1, len(walls) - 1)])
-    here, above, below = walls[neighbours[:, :, None], columns]
-    last_bit = np.where(here, ~below, (rows[:, None] + columns) % 2 == 1)
-    indices: NDArray[np.intp] = here * _IS_WALL + (here != above) * _ABOVE_DIFFERS + last_bit * _BELOW_OPEN_OR_ODD
+    first = int(columns[0])
+    here, above, below = walls[neighbours, first : int(columns[-1]) + 1].take(columns - first, axis=2)
+    last_bit = (here & ~below) | (~here & ((rows % 2 == 1)[:, None] ^ (columns % 2 == 1)))
+    indices: NDArray[np.uint8] = (
+        here * np.uint8(_IS_WALL) + (here ^ above) * np.uint8(_ABOVE_DIFFERS) + last_bit * np.uint8(_BELOW_OPEN_OR_ODD)
+    )
     return indices

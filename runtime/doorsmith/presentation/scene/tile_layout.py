@@ -6,6 +6,7 @@ small one.
 
 import math
 from collections import OrderedDict
+from collections.abc import Container
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -83,12 +84,16 @@ class TileLayout:
         left, top, right, bottom = view.visible()
         columns = range(max(0, int(left // span)), math.ceil(min(right, width) / span))
         rows = range(max(0, int(top // span)), math.ceil(min(bottom, height) / span))
-        upcoming = self._look_ahead(view, layers, columns, rows, time_ms)
+        # A view that is drawn in parts draws ahead for itself.
+        upcoming = None if view.stale else self._look_ahead(view, layers, columns, rows, time_ms)
         column_spans = {column: _Span.of(view, view.x, column, level, width) for column in columns}
         row_spans = {row: _Span.of(view, view.y, row, level, height) for row in rows}
         placed = []
         for row, column in _stale_chunks(view.stale, row_spans, column_spans) if view.stale else product(rows, columns):
-            chunk = self._chunk(ChunkKey(layers, level, column, row), time_ms)
+            key = ChunkKey(layers, level, column, row)
+            if view.stale and key not in self._chunks:
+                self._drop_one_behind(key, columns, rows)
+            chunk = self._chunk(key, time_ms)
             if not chunk.is_empty:
                 across, down = column_spans[column], row_spans[row]
                 target = PixelRect(across.start, down.start, across.length, down.length)
@@ -131,7 +136,7 @@ class TileLayout:
                 return self._chunk(key, time_ms)
         return None
 
-    def _drop_one_behind(self, new: ChunkKey, columns: set[int], rows: set[int]) -> None:
+    def _drop_one_behind(self, new: ChunkKey, columns: Container[int], rows: Container[int]) -> None:
         """So that a long pan goes on using the same memory, and leaves the chunks of other zooms alone."""
         alike = [key for key in self._chunks if key.level == new.level and key.layers == new.layers]
         behind = next((key for key in alike if key.column not in columns or key.row not in rows), None)

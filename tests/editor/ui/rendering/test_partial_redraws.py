@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 
 from doorsmith.backends.qt.images import pixels_of
 from doorsmith_editor.project.document.document import Document
@@ -21,7 +21,7 @@ def sample(editor, tmp_path):
 def pan_about(editor, view):
     """Far enough to run off the kept picture, and back."""
     start = editor.at(view)
-    way = [QPoint(37 * step, 23 * step) for step in (*range(0, -11, -1), *range(-10, 2))]
+    way = [QPoint(37 * step, 23 * step) for step in (*range(0, -33, -3), *range(-30, 6, 3))]
     editor.drag(*(start + each for each in way), button=MIDDLE)
 
 
@@ -63,6 +63,27 @@ def test_the_screen_during_a_stroke_is_what_a_whole_repaint_gives(sample, keys):
     partly = on_screen()
     canvas.repaint()
     assert before != partly == on_screen()
+
+
+def test_a_pan_finds_its_surroundings_drawn_and_an_edit_out_of_view_reaches_them(sample, monkeypatch):
+    sample.workspace.session.open_scene(sample.scene("village"))
+    canvas = sample.workspace.tabs.canvas
+    canvas.zoom = 4
+    canvas.centre_on(canvas.content().center())
+    x, y = canvas.canvas_scene.cell(canvas.to_content(QPointF(100, 200)))
+    sample.click(sample.tile(0, 0))
+    sample.click(sample.cell(x, y))
+    start = sample.at(canvas)
+    sample.drag(start, start - QPoint(250, 0), button=MIDDLE)
+    sample.wait(lambda: canvas.view_cache.is_complete)
+    sample.keys("Ctrl+Z")
+    sample.wait(lambda: canvas.view_cache.is_complete)
+    with monkeypatch.context() as patch:
+        patch.setattr(sample.workspace.session.art_cache, "draw_scene", lambda *_: None)
+        canvas.centre_on(canvas.content().center())
+        kept = canvas.grab().toImage()
+    canvas.view_cache.invalidate()
+    assert kept == canvas.grab().toImage()
 
 
 def test_the_graph_after_a_pan(sample):
