@@ -9,7 +9,7 @@ from doorsmith.audio import Mixer, Output, Sound, decode
 from doorsmith.audio.decoding import decode_when_heard
 from doorsmith.audio.output import SilentOutput
 from doorsmith.host.inline_executor import InlineExecutor
-from doorsmith.host.watchdog import NullWatchdog, ThreadWatchdog, Watchdog
+from doorsmith.host.watchdog import AskForTime, NullWatchdog, ThreadWatchdog, Watchdog
 from doorsmith.save import MemoryStorage, Storage
 
 OpenOutput = Callable[[Mixer], Output | None]
@@ -43,14 +43,18 @@ def desktop_host(
     script_seconds: float | None = 10,
     *,
     options_storage: Storage | None = None,
+    ask_for_time: AskForTime | None = None,
 ) -> Host:
-    """A storage that is not given is kept in memory. Scripts are interrupted after `script_seconds` in one frame."""
+    """A storage that is not given is kept in memory.
+
+    Scripts are interrupted after `script_seconds` in one frame, unless `ask_for_time` then gives them longer.
+    """
     return Host(
         has_threads=True,
         storage=storage or MemoryStorage(),
         open_output=open_output,
         decode_sound=decode_when_heard if open_output is SilentOutput else decode,
-        new_watchdog=NullWatchdog if script_seconds is None else partial(ThreadWatchdog, script_seconds),
+        new_watchdog=NullWatchdog if script_seconds is None else partial(ThreadWatchdog, script_seconds, ask_for_time),
         options_storage=options_storage or MemoryStorage(),
         can_quit=True,
     )

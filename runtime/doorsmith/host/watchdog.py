@@ -3,13 +3,17 @@
 import sys
 import threading
 import traceback
+from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
-from doorsmith.core.gc_pause import gc_paused
 from doorsmith.core.script_code import SCRIPTS, ScriptStuck
+from doorsmith.host.main_thread import call_on_main_thread
 
 _POLL_SECONDS = 0.05
+
+AskForTime = Callable[[str], float | None]
+"""Takes the file and line that a slow script has reached. Gives the limit from now on, or None to stop the script."""
 
 
 class Watchdog(Protocol):
@@ -32,11 +36,15 @@ class NullWatchdog:
 class ThreadWatchdog:
     """Samples the game's stack from a thread of its own, and raises `ScriptStuck` there when the time is up.
 
-    Only samples that are inside a script count, so the engine's own long work is never interrupted.
+    Only samples that are inside a script count, so the engine's own long work is never interrupted. If the game is on
+    the main thread, `ask` is first called there, with the script held where it is.
     """
 
-    def __init__(self, seconds: float) -> None:
+    def __init__(self, seconds: float, ask: AskForTime | None = None) -> None:
         self._limit = seconds
+        self._ask = ask
+        self._is_asking = False
+        self._was_refused = False
         self._spent = 0.0
         self._lock = threading.Lock()
         self._closed = threading.Event()
@@ -53,6 +61,7 @@ class ThreadWatchdog:
             self._thread.start()
         if not self._watched:
             self._spent = 0.0
+            self._was_refused = False
         self._watched.append(threading.get_ident())
 
     def __exit__(self, *_: object) -> None:
@@ -67,19 +76,37 @@ class ThreadWatchdog:
     def _poll(self) -> None:
         while not self._closed.wait(_POLL_SECONDS):
             with self._lock:
-                if self._watched and _is_in_a_script(thread := self._watched[-1]):
+                if self._watched and not self._is_asking and _place_in_a_script(thread := self._watched[-1]):
                     self._spent += _POLL_SECONDS
                     if self._spent >= self._limit:
-                        _interrupt(thread)
+                        self._on_time_up(thread)
+
+    def _on_time_up(self, thread: int) -> None:
+        if self._ask and not self._was_refused and thread == threading.main_thread().ident:
+            self._is_asking = True
+            if call_on_main_thread(self._ask_for_time):
+                return
+            self._is_asking = False
+        _interrupt(thread)
+
+    def _ask_for_time(self) -> None:
+        try:
+            # The script may have returned since the time was up.
+            if self._ask and self._watched and (place := _place_in_a_script(threading.get_ident())):
+                self._was_refused = True  # also if asking fails
+                if seconds := self._ask(place):
+                    self._limit = seconds
+                    self._spent = 0.0
+                    self._was_refused = False
+        finally:
+            self._is_asking = False
 
 
-def _is_in_a_script(thread: int) -> bool:
-    # Python 3.11 may collect while it makes a frame object. If the game returns from that frame meanwhile, it crashes.
-    with gc_paused():
-        top = sys._current_frames().get(thread)
-        return top is not None and any(
-            frame.f_code.co_filename.startswith(SCRIPTS) for frame, _ in traceback.walk_stack(top)
-        )
+def _place_in_a_script(thread: int) -> str | None:
+    """The innermost line of a script on a thread's stack."""
+    top = sys._current_frames().get(thread)
+    frames = ((frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(top)) if top else ()
+    return next((f"{file}, line {line}" for file, line in frames if file.startswith(SCRIPTS)), None)
 
 
 def _interrupt(thread: int) -> None:

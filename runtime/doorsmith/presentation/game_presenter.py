@@ -53,8 +53,6 @@ class GamePresenter:
         self.messages = Messages(whole_game is not None, lambda: self._input.label("keys", "G"))
         self.advance: Callable[[float], None] = lambda seconds: self.run.frame(seconds)
         """Lets a frame's time pass in the run. The editor replaces it, to change the speed or to play a tour."""
-        self.after_halt = ""
-        """What to do about a script that had to be stopped, if the host has a way to go on."""
         self.dims_when_paused = True
         self.on_quit: Callable[[], None] = lambda: None
         """Called when the player picks Quit. That is inside a frame, so the run must be closed later."""
@@ -327,7 +325,7 @@ class GamePresenter:
     def _status(self) -> UiStatus:
         paused = self.run.paused
         next_step = (
-            (self.after_halt or tr("This run cannot go on.", "message"))
+            tr("This run cannot go on.", "message")
             if self.run.context.faults.halted
             else _GOING_ON[self.devices.last_used]
         )

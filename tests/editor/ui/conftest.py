@@ -35,7 +35,7 @@ def editor(themed, qtbot, tmp_path):
         elif dialog:  # a long test may just be answering it
             dialog.setProperty("seen before", True)
 
-    watch = QTimer(window, interval=15_000, timeout=dismiss)
+    watch = QTimer(interval=15_000, timeout=dismiss)  # the window's own timers stop while it asks about a script
     watch.start()
     yield driver
     watch.stop()

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from doorsmith.banks.build import Build
 from doorsmith.core.events import Event
@@ -15,6 +16,7 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.ui.play.run_history import RunHistory, with_scripts_kept
+from doorsmith_editor.ui.play.slow_script import ask_to_wait
 from doorsmith_editor.ui.state.session import Session
 
 if TYPE_CHECKING:
@@ -29,9 +31,8 @@ if TYPE_CHECKING:
 
 Profile = Literal["scene", "game"]
 PROFILES: dict[Profile, str] = {"scene": "Open scene", "game": "Whole game"}
-_SCRIPT_SECONDS = 1.0  # a stuck script freezes the window, and Stop must work within two seconds
-PATIENT_SECONDS = 10.0  # as a shipped game allows
-_OFFER = "Nothing is lost: to go on, allow it more time in the bar below."
+_SCRIPT_SECONDS = 1.0  # a stuck script freezes the window, so the designer is soon asked about it
+_PATIENT_SECONDS = 10.0  # as a shipped game allows
 _LONGER_THAN_ANY_FADE = 10.0
 
 
@@ -88,11 +89,6 @@ class PlayController(QObject):
         from doorsmith_editor.ui.play.drivers import SeekDriver
 
         return isinstance(self.driver, SeekDriver)
-
-    @property
-    def can_give_more_time(self) -> bool:
-        """Whether a script has been stopped for taking too long, and has not yet been given longer."""
-        return bool(self.game and self.game.run.context.faults.halted and self.script_seconds < PATIENT_SECONDS)
 
     @property
     def running_as(self) -> Profile:
@@ -173,13 +169,16 @@ class PlayController(QObject):
         """Go to any point of what was played, and pause there. What lies ahead is kept until play goes on."""
         self._wind_to(position, self._report_desync)
 
-    def give_more_time(self) -> None:
-        """Raise the limit on scripts, play again the frame in which one was stopped, and go on."""
-        self.script_seconds = PATIENT_SECONDS
-        if self.history:
-            self._wind_to(self.history.length, lambda _: self.toggle_pause(), afresh=True)
+    def ask_for_time(self, place: str) -> float | None:
+        """Offer a slow script the longer limit, which later runs keep. None if the designer stops it."""
+        window = self._session.parent()
+        assert isinstance(window, QWidget)
+        if not ask_to_wait(window.window(), self.game, place, self.script_seconds, _PATIENT_SECONDS):
+            return None
+        self.script_seconds = _PATIENT_SECONDS
+        return self.script_seconds
 
-    def _wind_to(self, position: int, then: "Callable[[Recorder], None]", afresh: bool = False) -> None:
+    def _wind_to(self, position: int, then: "Callable[[Recorder], None]") -> None:
         from doorsmith.recordings import replay
         from doorsmith_editor.ui.play.drivers import SeekDriver
 
@@ -188,9 +187,9 @@ class PlayController(QObject):
         self.set_driver(None)
         stretch, step = history.locate(position)
         recorder = stretch
-        if afresh or stretch is not history.current or step < stretch.position:
+        if stretch is not history.current or step < stretch.position:
             history.current.run.paused = True
-            recorder = replay.rewind_run(stretch, max(0, step - afresh), self.host())
+            recorder = replay.rewind_run(stretch, step, self.host())
 
         def arrive(_: "Recorder") -> None:
             if recorder is not history.current:
@@ -350,7 +349,12 @@ class PlayController(QObject):
         from doorsmith.save import MemoryStorage
 
         self._player_options = options = self._player_options or MemoryStorage()
-        return desktop_host(open_output=open_device, script_seconds=self.script_seconds, options_storage=options)
+        return desktop_host(
+            open_output=open_device,
+            script_seconds=self.script_seconds,
+            options_storage=options,
+            ask_for_time=self.ask_for_time,
+        )
 
     def _log_output_of(self, recorder: "Recorder") -> None:
         recorder.run.context.events.on("*", self._log_event)
@@ -413,8 +417,6 @@ class PlayController(QObject):
         self.state_changed.emit()
 
     def _on_fault(self, error: "ScriptError") -> None:
-        if self.game:
-            self.game.presenter.after_halt = _OFFER if self.can_give_more_time else ""
         self.faulted.emit(error)
         self.state_changed.emit()
 

@@ -108,7 +108,8 @@ class ToursPanel(QWidget):
             shown = None
             try:
                 steps = read_tour(self._session.project.files.read(path), path)
-                with Run(build, host=desktop_host(script_seconds=self._play.script_seconds)) as run:
+                host = desktop_host(script_seconds=self._play.script_seconds, ask_for_time=self._play.ask_for_time)
+                with Run(build, host=host) as run:
                     words = StepWords(self._session.project, run)
                     for step in iterate_tour(run, steps, path):
                         if words.follow(step):

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QPushButton, QSlider, QStyle, QToolButton, QWidget
 
-from doorsmith_editor.ui.play.controller import PATIENT_SECONDS, PlayController
+from doorsmith_editor.ui.play.controller import PlayController
 from doorsmith_editor.ui.play.debug_overlays import OVERLAYS, DebugOverlays
 from doorsmith_editor.ui.play.language_box import LanguageBox
 from doorsmith_editor.ui.play.live_edits import LiveEdits
@@ -15,9 +15,6 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, label, named, row, small_button
 
 SPEEDS = {0.1: "0.1×", 0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×"}
-_TOO_SLOW = (
-    "A script has held up the game for a second. If it is only slow, give it longer, and play goes on from here."
-)
 
 
 class _Scrubber(QSlider):
@@ -62,8 +59,6 @@ class TransportBar(QFrame):
         self.position_label.setFixedWidth(150)
         self.take_over = QPushButton("Take over")
         self.restart = QPushButton("Restart")
-        self.more_time = QPushButton(f"Allow {PATIENT_SECONDS:.0f} seconds")
-        self.more_time.clicked.connect(play.give_more_time)
         self.take_over.setProperty("compact", True)  # or the game would shift when it comes and goes
         self.take_over.clicked.connect(lambda: play.set_driver(None))
         self.restart.clicked.connect(play.restart)
@@ -71,9 +66,9 @@ class TransportBar(QFrame):
         self._banner = QWidget()
         warning_icon = label("")
         warning_icon.setPixmap(theme.icon("alert", theme.WARNING).pixmap(16))
-        self._banner.setLayout(banner := row(warning_icon, self.warning, self.more_time, self.restart, spacing=8))
+        self._banner.setLayout(banner := row(warning_icon, self.warning, self.restart, spacing=8))
         banner.setStretch(1, 1)
-        for widget in (self.speed, self.slider, self.take_over, self.more_time, self.restart):
+        for widget in (self.speed, self.slider, self.take_over, self.restart):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys stay with the game
         step = small_button("debug-step-over", "Step one tick", play.step, 18)
         save_button = small_button("content-save-outline", "Save the recording…", save, 18)
@@ -118,9 +113,7 @@ class TransportBar(QFrame):
         )
         self.speed.setCurrentText(SPEEDS.get(play.speed, ""))
         self.take_over.setVisible(play.driver is not None and not play.is_seeking)
-        offers_time = play.can_give_more_time and not play.is_seeking
-        self.warning.setText(_TOO_SLOW if offers_time else self._edits.warning)
-        self.more_time.setVisible(offers_time)
+        self.warning.setText(self._edits.warning)
         self._banner.setVisible(bool(self.warning.text()))
         self._update_slider()
 

@@ -13,11 +13,16 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QToolButton
 
 from doorsmith import Run
 from doorsmith_editor.project.document.document import Document
-from doorsmith_editor.ui.actions.play import play_tools
 from doorsmith_editor.ui.solver.background_solver import BackgroundSolver
+from support.driver import LEFT
 from support.games import thing
 
 HEAD = "import asyncio, sys, time\nfrom doorsmith import *\n"
+
+
+def press(text):
+    """An answer for a message box."""
+    return lambda box: QTest.mouseClick(next(each for each in box.buttons() if each.text() == text), LEFT)
 
 
 def open_with(editor, game, code, system=None):
@@ -80,8 +85,8 @@ def test_an_exception_pauses_play_and_the_console_names_the_script_line_and_enti
 def test_a_script_that_exits_or_never_returns_leaves_the_editor_working(editor, game, body, says):
     hooks = "".join(f"    def {hook}:\n        {body}\n" for hook in ("fixed_update(self, dt)", "on_destroy(self)"))
     open_with(editor, game, f"class S(Behaviour):\n{hooks}")
-    editor.keys("F5")
-    editor.wait(lambda: editor.run.paused)
+    answers = [press("Stop the script")] if says == "did not return" else []
+    editor.answering(lambda: (editor.keys("F5"), editor.wait(lambda: editor.run.paused)), *answers)
     assert says in editor.workspace.console.toPlainText()
     editor.keys("F8")
     assert editor.workspace.play.game is None
@@ -191,22 +196,32 @@ def test_a_hundred_rounds_of_play_and_stop_leave_nothing_behind(editor, game):
     assert later_memory - memory < 300_000
 
 
-def test_a_slow_script_is_offered_more_time_and_play_goes_on(editor, game):
-    code = """
+@pytest.mark.parametrize("hook", ["start(self)", "fixed_update(self, dt)"])
+def test_a_slow_script_is_offered_more_time_and_goes_on_from_its_line(editor, game, tmp_path, hook):
+    notes, answered = tmp_path / "notes", tmp_path / "answered"
+    code = f"""
+        import os
+
         class S(Behaviour):
-            def fixed_update(self, dt):
-                self.game.give("begun")
-                if self.game.tick == 3:
-                    [time.sleep(0.01) for _ in range(130)]
-                self.game.give("ended")
+            def {hook}:
+                if not os.path.exists({str(answered)!r}):
+                    with open({str(notes)!r}, "a") as file:
+                        file.write("begun ")
+                        while not os.path.exists({str(answered)!r}): time.sleep(0.01)
+                        file.write("ended")
+                    print("It is done")
     """
     open_with(editor, game, code)
-    editor.keys("F5")
-    button = play_tools(editor.workspace).transport.more_time
-    editor.wait(button.isVisible)
-    assert "Nothing is lost" in editor.workspace.play.game.presenter.after_halt
-    editor.click(editor.at(button))
-    editor.wait(lambda: editor.run.game.tick > 6)
-    held = editor.run.context.state.inventory
-    assert held["begun"] == held["ended"] == editor.run.game.tick
-    assert not (editor.run.paused or button.isVisible())
+
+    def allow(box):
+        assert "scripts/" in box.informativeText()
+        tick = editor.run.context.state.tick
+        QTest.qWait(50)
+        assert editor.run.context.state.tick == tick
+        answered.touch()
+        press("Allow 10 seconds")(box)
+
+    editor.answering(lambda: (editor.keys("F5"), editor.wait(lambda: editor.run.game.tick > 6)), allow)
+    assert notes.read_text() == "begun ended"
+    assert editor.workspace.console.toPlainText().count("It is done") == 1
+    assert not editor.run.paused
