@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 from shiboken6 import wrapInstance
 
+from doorsmith.backends.qt.images import pixels_of
 from doorsmith.ecs.columns import Floats
 
 _ATLAS_WIDTH = 2048
@@ -17,7 +18,10 @@ _FRAGMENT_FIELDS = 10
 
 
 class SpriteAtlas:
-    """Some images, packed in rows on one pixmap. None may be wider than 2048 pixels."""
+    """Some images, packed in rows on one pixmap. None may be wider than 2048 pixels.
+
+    Their clear margins are not drawn, since blending takes half of a sprite's time.
+    """
 
     def __init__(self, images: Sequence[QImage]) -> None:
         boxes = []
@@ -33,7 +37,11 @@ class SpriteAtlas:
         with QPainter(self._pixmap) as painter:
             for image, (x, y, _, _) in zip(images, boxes, strict=True):
                 painter.drawImage(x, y, image)
-        self._fragments = np.array([(w / 2, h / 2, x, y, w, h, 1, 1, 0, 1) for x, y, w, h in boxes])
+        fragments = []
+        for image, (x, y, _, _) in zip(images, boxes, strict=True):
+            left, top, w, h = _painted_part(image)
+            fragments.append((left + w / 2, top + h / 2, x + left, y + top, w, h, 1, 1, 0, 1))
+        self._fragments = np.array(fragments)
 
     def draw(self, painter: QPainter, indices: NDArray[np.intp], corners: Floats) -> None:
         """In order: each image, by its index, with its top left at a corner."""
@@ -44,3 +52,9 @@ class SpriteAtlas:
         # PySide has no way to pass an array of fragments but as a pointer to its first.
         first = cast(QPainter.PixmapFragment, wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment))
         painter.drawPixmapFragments(first, len(fragments), self._pixmap)
+
+
+def _painted_part(image: QImage) -> tuple[int, int, int, int]:
+    """The left, top, width and height of what is not clear, or else of one pixel."""
+    ys, xs = pixels_of(image).nonzero()
+    return (int(xs.min()), int(ys[0]), int(np.ptp(xs)) + 1, int(ys[-1] - ys[0]) + 1) if len(xs) else (0, 0, 1, 1)

@@ -1,7 +1,8 @@
 """Drawing tiles. A chunk's image is gathered with NumPy, and not drawn tile by tile."""
 
 import math
-from weakref import WeakKeyDictionary
+from collections.abc import Hashable
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +27,7 @@ class TileRenderer:
     def __init__(self, images: ImageCache) -> None:
         self._images = images
         self._chunk_images: WeakKeyDictionary[TileChunk, QImage] = WeakKeyDictionary()
+        self._images_by_content: WeakValueDictionary[Hashable, QImage] = WeakValueDictionary()
         self._tile_images: dict[TilePicture, QImage] = {}
         self._pieces: dict[tuple[TilePicture, Size, Size], _Pieces] = {}
         self._greybox_tiles: dict[int, PixelArray] = {}
@@ -57,7 +59,13 @@ class TileRenderer:
 
     def _chunk_image(self, chunk: TileChunk) -> QImage:
         if (image := self._chunk_images.get(chunk)) is None:
-            image = self._chunk_images[chunk] = self._draw_chunk(chunk)
+            image = self._chunk_images[chunk] = self._draw_chunk(chunk) if chunk.key.level else self._shared(chunk)
+        return image
+
+    def _shared(self, chunk: TileChunk) -> QImage:
+        """Stretches of sky, sea or floor have one image, which then stays in the processor's cache."""
+        if (image := self._images_by_content.get(content := chunk.content())) is None:
+            image = self._images_by_content[content] = self._draw_chunk(chunk)
         return image
 
     def _draw_chunk(self, chunk: TileChunk) -> QImage:

@@ -1,6 +1,8 @@
 """A chunk: a square of a scene's tile layers, which a back end draws once and then keeps as one image."""
 
+import hashlib
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -90,6 +92,18 @@ class TileChunk:
     @property
     def is_empty(self) -> bool:
         return not (self.layers or self.is_opaque)
+
+    def content(self) -> Hashable:
+        """Equal for chunks that look the same, wherever they are."""
+        x, y, _, _ = self.key.region
+
+        def cells(grid: ChunkGrid) -> Hashable:
+            corner = grid.target.x - x, grid.target.y - y
+            digest = hashlib.sha1(grid.indices.tobytes(), usedforsecurity=False).digest()
+            return corner, grid.target[2:], grid.cell_size, grid.margin, digest
+
+        layers = tuple((cells(each.grid), tuple(each.pictures), each.opacity) for each in self.layers)
+        return self.key.level, self.background, self.greybox and cells(self.greybox), layers
 
 
 def holds_layer(layers: LayerSet, layer: Layer) -> bool:

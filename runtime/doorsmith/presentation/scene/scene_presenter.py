@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from doorsmith.core.loop import TICKS_PER_SECOND
-from doorsmith.ecs.columns import Floats
+from doorsmith.ecs.columns import Columns, Floats
 from doorsmith.ecs.entity import Entity
 from doorsmith.model.components.effects import Light
 from doorsmith.presentation.backend import Backend
@@ -33,6 +33,11 @@ _BLACK = "#000000"
 _FULL_LIGHT = "#ffffff"
 _PLAYER_DEPTH_BIAS = 0.13  # so that a player who stands beside a door, or a crate, is drawn in front of it
 _FUSE_DEPTH_BIAS = 0.4  # so that a bomb with no room ahead, which lies at the player's feet, is not hidden
+
+
+def _oldest_first(columns: Columns) -> NDArray[np.intp]:
+    slots = np.flatnonzero(columns.active)
+    return slots[np.argsort(columns.order[slots], kind="stable")]
 
 
 class ScenePresenter:
@@ -113,9 +118,7 @@ class ScenePresenter:
 
     def _active_slots(self) -> NDArray[np.intp]:
         """In the order in which their entities were made. A batch has its rows in this order."""
-        columns = self._run.context.world.columns
-        slots = np.flatnonzero(columns.active)
-        return slots[np.argsort(columns.order[slots], kind="stable")]
+        return self._run.context.world.columns.derived(_oldest_first)
 
     def _rows_of(self, entities: list[Entity], slots: NDArray[np.intp]) -> NDArray[np.intp]:
         order = self._run.context.world.columns.order

@@ -44,6 +44,16 @@ def red_and_blue():
     return sheet
 
 
+def test_chunks_that_are_nearly_alike_each_show_their_own_tiles():
+    red, blue = Tile("t", 0, 0), Tile("t", 1, 0)
+    renderer, tiles = scene_tiles(red_and_blue(), {"tile_size": (16, 16)}, size=(80, 1), layers=[{"id": "ground"}])
+    _, grid = tiles.tilemap.layers[0]
+    row = [red] * 32 + [blue] * 16 + [red] * 15 + [blue] * 2 + [red] * 15
+    grid.cells[0] = [grid.code(tile) for tile in row]
+    expected = [0xFFFF0000 if tile is red else 0xFF0000FF for tile in row]
+    assert draw(renderer, tiles, (80 * 16, 16))[8, 8::16].tolist() == expected
+
+
 @pytest.mark.parametrize(("size", "offset"), [((10, 10), (0, 0)), ((23, 17), (-6, 3)), ((6, 4), (1, -1))])
 def test_it_matches_pasting_each_tile_in_turn(size, offset):
     dice = np.random.default_rng(1)
