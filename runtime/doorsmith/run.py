@@ -21,6 +21,7 @@ from doorsmith.core.events import Event
 from doorsmith.core.input import Controls, Input
 from doorsmith.core.loop import TICK, TickClock
 from doorsmith.core.script_code import ScriptStuck
+from doorsmith.effects.camera import Camera
 from doorsmith.effects.camera_control import CameraControl
 from doorsmith.effects.music import MusicSelector
 from doorsmith.effects.particles import ParticleField
@@ -139,8 +140,7 @@ class Run:
         """The game's latest events."""
         context.events.on("*", self._log_event)
         self.mechanics = mechanics = MechanicSystems(context, lambda slot: self.saving.save(slot))
-        self.camera = mechanics.facts.camera
-        self._camera_control = CameraControl(context, self.camera)
+        self._camera_control = CameraControl(context, mechanics.facts.camera)
         self.director = Director(context, TransitionHooks(self._place_player, mechanics.check_goal, self._restored))
         self.saving = SaveManager(context, self.director, lambda: arrival.player_is_stuck(context))
         self.menus = Menus(context, self.director, self.saving, MechanicPanels(mechanics), title)
@@ -172,6 +172,13 @@ class Run:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    @property
+    def camera(self) -> Camera:
+        """It catches up with the player when it is asked for, so a run that nobody sees never moves it."""
+        if not self.director.between_scenes:
+            self._camera_control.catch_up(self.alpha, self.mechanics.timelines.camera_point)
+        return self._camera_control.camera
 
     @property
     def dropped_ticks(self) -> int:
@@ -295,9 +302,11 @@ class Run:
             self._between_ticks()
         else:
             self._play(seconds)
-        self.timings.start()
-        self._update_presentation(seconds)
-        self.timings.lap("update")
+        if self.timings.is_read:
+            with self.timings.of("update"):
+                self._update_presentation(seconds)
+        else:
+            self._update_presentation(seconds)
 
     def _end(self) -> None:
         self.bot_task = None
@@ -326,19 +335,25 @@ class Run:
         self._between_ticks()
 
     def _begin_step(self, screen_seconds: float | None = None) -> Controls | None:
-        self.timings.start()
+        if self.timings.is_read:
+            self.timings.start()
         controls = self.observer.before(self.input.take(), screen_seconds) if self.observer else self.input.take()
-        self.timings.lap("recording")
+        if self.timings.is_read:
+            self.timings.lap("recording")
         return controls
 
     def _end_step(self) -> None:
-        self.timings.start()
+        timings = self.timings
+        if timings.is_read:
+            timings.start()
         self.context.flush()
         self.mechanics.check_goal()
-        self.timings.lap("rules")
+        if timings.is_read:
+            timings.lap("rules")
         if self.observer:
             self.observer.after()
-            self.timings.lap("recording")
+            if timings.is_read:
+                timings.lap("recording")
         self._between_ticks()
 
     def _play(self, seconds: float) -> None:
@@ -366,12 +381,13 @@ class Run:
         tick = context.state.tick = context.state.tick + 1
         count = len(world.slots.generations)
         world.columns.previous[:count] = world.columns.position[:count]
-        lap = self.timings.lap
+        is_timed = self.timings.is_read
         with world.phase("a tick"):
             for name, phase in self.phases.items():
                 world.running_phase = name
                 phase(TICK, tick)
-                lap(name)
+                if is_timed:
+                    self.timings.lap(name)
         self._end_step()
         if context.controls.pressed and not (context.covered or self.holding):  # a script may have its own menu
             self.menus.open_pressed(context.controls.pressed)
@@ -393,10 +409,13 @@ class Run:
             self.saving.serve()  # a cut is over already, and what its hooks asked for must come before the next tick
 
     def _apply_deferred(self) -> None:
+        context = self.context
         if not self.director.changing_scene:
-            self.context.flush()
+            if context.world.has_deferred:
+                context.flush()
             self.mechanics.gates.sync()
-            self.context.flush()
+            if context.world.has_deferred:
+                context.flush()
 
     def _fire_timers(self, dt: float, tick: int) -> None:
         context = self.context
@@ -425,9 +444,8 @@ class Run:
                 self.drawings.draw()
             if in_scene and not transition.overlay:
                 self.particles.advance(seconds)
-                self._camera_control.advance(seconds, self.alpha, self.mechanics.timelines.camera_point())
-            self.camera.advance_shake(seconds)
-            self.camera.flash.advance(seconds)
+                self._camera_control.advance(seconds)
+            self._camera_control.camera.fade_effects(seconds)
             if not self.director.changing_scene:
                 self._music_selector.choose()
         context.sounds.advance(seconds)

@@ -43,6 +43,10 @@ class AssetManager:
         """The number of resident assets."""
         return len(self._cache.resident)
 
+    def is_resident(self, path: str, decode: Callable[[bytes, str], Any]) -> bool:
+        """Whether a scope can load it without reading or decoding."""
+        return (path, decode) in self._cache.resident
+
     def scope(self) -> "AssetScope":
         """A new scope, which the caller disposes of."""
         return AssetScope(self._cache)

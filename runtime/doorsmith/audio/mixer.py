@@ -83,8 +83,8 @@ class Mixer:
         _check_frames(frames)
         with self._lock:
             for head in self._heads:
-                head.skip(frames, self.paused)
-            self._drop_released()
+                if not head.skip(frames, self.paused):
+                    self._drop_released()
 
     def _make_room(self, loop: bool) -> bool:
         # Music is let past a backlog of effects: losing it would last for the whole scene.

@@ -103,12 +103,13 @@ class Playhead:
         if stopped and not self._level:
             self.release()
 
-    def skip(self, frames: int, paused: bool) -> None:
-        """Move on unheard, so with nothing to ramp."""
-        if self.stopped:
+    def skip(self, frames: int, paused: bool) -> bool:
+        """Move on unheard, so with nothing to ramp. Gives False once it is released."""
+        if self._flags.stopped:
             self.release()
         elif not paused:
             self._move(frames)
+        return not self._flags.released
 
     def _read(self, frames: int) -> Samples:
         end = self._position + frames

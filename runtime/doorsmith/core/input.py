@@ -44,6 +44,7 @@ class Input:
         self._stick_held: frozenset[Action] = frozenset()
         self._stick_pressed: set[Action] = set()
         self._clicked: str | None = None
+        self._taken = Controls()
 
     def press(self, action: Action) -> None:
         """Hold an action down. The press itself reaches exactly one tick. Raises `ValueError` for an unknown one."""
@@ -84,7 +85,12 @@ class Input:
         x = self._stick[0] + ("right" in down) - ("left" in down)
         y = self._stick[1] + ("down" in down) - ("up" in down)
         length = max(1.0, math.sqrt(x * x + y * y))
+        move = x / length, y / length
+        last = self._taken
+        is_quiet = not (self._pressed or self._stick_pressed or last.pressed) and self._clicked is last.clicked is None
+        if is_quiet and move == last.move and down | self._stick_held == last.held:
+            return last  # as in most ticks
         pressed = frozenset(self._pressed | self._stick_pressed)
-        controls = Controls((x / length, y / length), pressed | down | self._stick_held, pressed, self._clicked)
+        self._taken = Controls(move, pressed | down | self._stick_held, pressed, self._clicked)
         self.discard_presses()
-        return controls
+        return self._taken

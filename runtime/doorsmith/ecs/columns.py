@@ -55,7 +55,10 @@ class Columns:
         self.walk_ends = np.zeros(capacity, np.int64)
         """The tick at which a wanderer chooses its next walk."""
         self.revision = 0
-        """Whoever writes `active`, `order`, `family`, `has_children` or a body's columns raises it."""
+        """Whoever writes `active`, `order`, `family`, `has_children`, `can_chase` or a body's columns raises it.
+
+        So does adding or removing a component.
+        """
         self._derived: dict[object, tuple[int, Any]] = {}
         self._make_views()
 
@@ -95,6 +98,7 @@ class Columns:
         self.vx, self.vy = _views(self.velocity)
         self.half_width, self.half_height = _views(self.half)
         self.is_active = self.active.data
+        self.families = self.family.data
         self.turns = self.facing.data
         self.wakes_at = self.wake.data
 

@@ -50,3 +50,10 @@ class Listing:
         self.solid = [row for row in rows if row.solid]
         self.one_way = [row for row in rows if row.one_way]
         self.triggers = [row for row in rows if row.trigger]
+        self._having: dict[type, list[Row]] = {}
+
+    def having(self, kind: type) -> list[Row]:
+        """Those with a component of this class, oldest first."""
+        if kind not in self._having:
+            self._having[kind] = [row for row in self.oldest_first if kind in row.entity.record.components]
+        return self._having[kind]

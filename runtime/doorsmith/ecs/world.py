@@ -55,6 +55,7 @@ class World:
         self._listing = Listing(self.columns, ())
         self.running_phase: str | None = None
         self.is_read_only = False
+        self.has_deferred = False
 
     # Reading
 
@@ -221,11 +222,13 @@ class World:
             self.check_writable(entity)
         else:
             self._check_structural("add_later", entity)
+            self.columns.revision += 1
         self._store(entity, type(component), component)
         self._update_queries(entity)
 
     def remove(self, entity: Entity, kind: type) -> None:
         self._check_structural("remove_later", entity)
+        self.columns.revision += 1
         self._store(entity, kind, None)
         self._update_queries(entity)
 
@@ -323,6 +326,7 @@ class World:
         """Make a change at the next flush, unless one of `involved` has ended by then."""
         self.check_writable(*(entity for entity in involved if entity.alive))
         self._deferred.append((change, involved))
+        self.has_deferred = True
 
     def flush(self, apply: Callable[[Callable[[], object]], object] = call) -> None:
         """Apply the deferred changes in order, and then those that they cause. `apply` calls each one."""
@@ -334,16 +338,14 @@ class World:
                 self.discard_deferred()
                 raise PhaseError("deferred changes kept causing more, as when an entity spawns its own kind in start")
             change, involved = self._deferred.popleft()
+            self.has_deferred = bool(self._deferred)
             if all(entity.alive for entity in involved):
                 apply(change)
-
-    @property
-    def has_deferred(self) -> bool:
-        return bool(self._deferred)
 
     def discard_deferred(self) -> None:
         """Drop the deferred changes. The handles of entities that were still to be made die."""
         self._deferred.clear()
+        self.has_deferred = False
         for handle in sorted(self._reserved, key=lambda handle: handle.slot):
             self.abandon(handle)
 

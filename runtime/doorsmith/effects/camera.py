@@ -54,8 +54,11 @@ class Camera:
             self._shake_tiles = tiles
             self._shake_left = self._shake_seconds = seconds
 
-    def advance_shake(self, seconds: float) -> None:
-        self._shake_left = max(0.0, self._shake_left - seconds)
+    def fade_effects(self, seconds: float) -> None:
+        """Let time pass for the shake and the flash."""
+        if self._shake_left:
+            self._shake_left = max(0.0, self._shake_left - seconds)
+        self.flash.advance(seconds)
 
     def scale(self, scale_at: Callable[[float], float]) -> float:
         """The scale to show the scene at, given the scale for each zoom."""

@@ -1,5 +1,6 @@
 """Aiming the camera: at the player, a cutscene's point or a script's, and by the zone that the player is in."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from doorsmith.ecs.vec import Vec
@@ -28,6 +29,7 @@ class CameraControl:
         self._zones = context.world.query(CameraZone)
         self._override = (context.current, CameraOverride())
         self._side = 0
+        self._seconds_behind: float | None = None
 
     @property
     def override(self) -> CameraOverride:
@@ -42,16 +44,24 @@ class CameraControl:
         """Go straight to the player, or to a step `behind` them, to ease up to them as the picture fades in."""
         player = self._context.player
         self._side = 0
+        self._seconds_behind = None
         point = self.override.focus or player.position - Vec(*DIRECTIONS[player.facing]) * behind
         self.camera.jump(point, *self._lead_and_framing(self.override.focus))
 
-    def advance(self, seconds: float, alpha: float, cutscene_point: Point | None) -> None:
+    def advance(self, seconds: float) -> None:
+        """The camera moves at the next `catch_up`."""
+        self._seconds_behind = (self._seconds_behind or 0.0) + seconds
+
+    def catch_up(self, alpha: float, cutscene_point: Callable[[], Point | None]) -> None:
         """`alpha` is how far between the last two ticks the player is drawn."""
+        seconds, self._seconds_behind = self._seconds_behind, None
+        if seconds is None:
+            return
         context = self._context
         columns = context.world.columns
         slot = context.player.slot
         x, y = columns.previous_x[slot], columns.previous_y[slot]
-        aim = cutscene_point or self.override.focus
+        aim = cutscene_point() or self.override.focus
         point = aim or (x + (columns.x[slot] - x) * alpha, y + (columns.y[slot] - y) * alpha)
         self.camera.follow(point, *self._lead_and_framing(aim), context.build.game.camera.lag, seconds)
 

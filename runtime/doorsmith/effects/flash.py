@@ -13,7 +13,8 @@ class Flash:
         self._left = self._seconds = seconds
 
     def advance(self, seconds: float) -> None:
-        self._left = max(0.0, self._left - seconds)
+        if self._left:
+            self._left = max(0.0, self._left - seconds)
 
     @property
     def opacity(self) -> float:

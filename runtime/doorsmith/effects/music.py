@@ -11,19 +11,22 @@ class MusicSelector:
         self._context = context
         self._scene: LiveScene | None = None
         self._chosen: tuple[str | None, float] = (None, 1.0)
+        self._scenes_own: tuple[str | None, float] = self._chosen
+        self._tracks = list(context.build.game.music)
+        """Those that may apply in that scene."""
 
     def choose(self) -> None:
         context = self._context
         scene = self._context.scene
-        scene_music = (scene.model.music, scene.model.music_volume)
         if scene is not self._scene:
             self._scene = scene
-            self._chosen = scene_music
-        chosen = scene_music
+            self._chosen = self._scenes_own = (scene.model.music, scene.model.music_volume)
+            self._tracks = [each for each in context.build.game.music if context.may_hold_here(each.when)]
+        chosen = self._scenes_own
         if music := context.state.music:
             chosen = music["file"], music["volume"]
         else:
-            for track in context.build.game.music:
+            for track in self._tracks:
                 if context.holds(track.when):
                     chosen = track.file, track.volume
                     break

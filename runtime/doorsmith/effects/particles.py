@@ -1,6 +1,7 @@
 """Particles, stepped in bulk. They move by frames and not by ticks, and have their own random numbers."""
 
 from collections import deque
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,14 @@ class _Emission(NamedTuple):
     born: _Clock
 
 
+@dataclass(slots=True)
+class _Emitter:
+    slot: int
+    rate: float
+    owed: float = 0.0
+    """The fraction of a particle that is left over from its last frame."""
+
+
 class ParticleField:
     """All of a run's live particles, and the entities that emit them. Particles are made and moved when looked at."""
 
@@ -46,8 +55,8 @@ class ParticleField:
         self._seconds = self._drop = 0.0
         self._emissions: deque[_Emission] = deque(maxlen=MAX_PARTICLES)
         self._random = np.random.default_rng(0)
-        self._emitters: dict[Entity, float] = {}
-        """Each emitter, and the fraction of a particle left over from its last frame."""
+        self._emitters: dict[Entity, _Emitter] = {}
+        self._columns = world.columns
         world.on_component_set(Particles, self._on_component)
         world.events.on("disabled", lambda event: self._remove_owned_by([event["entity"]]))
         world.events.on("destroying", lambda event: self._remove_owned_by(event["entities"]))
@@ -75,12 +84,13 @@ class ParticleField:
     def advance(self, seconds: float) -> None:
         self._seconds += seconds
         self._drop += self._seconds * seconds
-        for entity, remainder in self._emitters.items():
-            if entity.active:
-                settings = entity[Particles]
-                count, self._emitters[entity] = divmod(remainder + settings.rate * min(seconds, 0.1), 1)
-                if count:
-                    self.emit(entity.position, settings, int(count), entity.slot)
+        span = min(seconds, 0.1)
+        for entity, emitter in self._emitters.items():
+            if self._columns.is_active[emitter.slot]:
+                emitter.owed += emitter.rate * span
+                if emitter.owed >= 1:
+                    count, emitter.owed = divmod(emitter.owed, 1)
+                    self.emit(entity.position, entity[Particles], int(count), emitter.slot)
 
     def clear(self) -> None:
         self._rows = self._rows[:0]
@@ -110,7 +120,7 @@ class ParticleField:
 
     def _on_component(self, entity: Entity, particles: Particles | None) -> None:
         if particles:
-            self._emitters.setdefault(entity, 0.0)
+            self._emitters.setdefault(entity, _Emitter(entity.slot, particles.rate)).rate = particles.rate
         else:
             self._emitters.pop(entity, None)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from doorsmith.core.texts import tr
 from doorsmith.ecs.entity import Entity
+from doorsmith.ecs.vec import new_tuple
 from doorsmith.mechanics.base.declarations import Mechanic, Trigger
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.movement.aloft import CARRY, THROW
@@ -48,7 +49,8 @@ def verb_for(entity: Entity) -> str:
 def step(game: LiveGame) -> None:
     if game.context.player.active:
         _touch(game)
-        _use(game)
+        if game.context.controls.pressed or game.context.controls.clicked is not None:
+            _use(game)
 
 
 def strike(game: LiveGame, entity: Entity) -> bool:
@@ -71,10 +73,15 @@ def usable_now(game: LiveGame) -> Entity | None:
 def touched_by_player(context: RunContext) -> list[Entity]:
     """What the player overlaps or leans on. Leaning lets a solid door, or one set in a wall, be touched."""
     player = context.player
-    me = Box.of(context.player)
+    x, y, across, down = Box.of(player)
     bump = BUMP.get(player)  # on a grid, the player stays in the middle of the cell
-    x, y = (math.copysign(_BUMP if bump else _LEAN, way) if way else 0.0 for way in bump or player.velocity)
-    return entities_in(context, Box(me.x + x, me.y + y, me.half_width + abs(x), me.half_height + abs(y)), player)
+    lean = _BUMP if bump else _LEAN
+    way_x, way_y = bump or player.velocity
+    if way_x:
+        x, across = x + math.copysign(lean, way_x), across + lean
+    if way_y:
+        y, down = y + math.copysign(lean, way_y), down + lean
+    return entities_in(context, new_tuple(Box, (x, y, across, down)), player)
 
 
 def _use(game: LiveGame) -> None:
@@ -96,7 +103,8 @@ def _touch(game: LiveGame) -> None:
     state = game.context.state
     before = state.touching
     touched = touched_by_player(game.context)
-    state.touching = {entity.id for entity in touched}
+    if before or touched:
+        state.touching = {entity.id for entity in touched}
     for entity in touched:
         is_new = entity.id not in before or (entity.get(Pickup) is not None and entity.get(Door) is None)
         if is_new and responds_to(game, entity, "touch"):

@@ -1,6 +1,7 @@
 """Turning the tick's input into the player's velocity, with the controller that the scene asks for."""
 
 from doorsmith.ecs.roster import Roster
+from doorsmith.ecs.vec import Vec, finite_pair, new_tuple
 from doorsmith.mechanics.base.live import LiveGame
 from doorsmith.mechanics.movement import abilities, falling
 from doorsmith.mechanics.movement.bodies import collision_map_for, entities_in, scene_map, walker_of
@@ -10,6 +11,8 @@ from doorsmith.mechanics.switches import block
 from doorsmith.model.components.switches import Pushable
 from doorsmith.physics import grid, top_down
 from doorsmith.physics.box import Box
+
+_STILL = Vec(0.0, 0.0)
 
 
 class PlayerControl:
@@ -22,19 +25,23 @@ class PlayerControl:
     def step(self) -> None:
         context = self._context
         player = self._context.player
-        was_sliding = is_sliding(player)
-        self._slides.step()
-        if context.scene.movement == "grid":
+        movement = context.scene.movement
+        was_sliding = movement == "grid" and is_sliding(player)
+        if not self._slides.sliding.is_empty:
+            self._slides.step()
+        if movement == "grid":
             if not self._carry_on_grid(was_sliding):
                 self._steer_on_grid()
             return
-        if context.scene.movement == "platformer":
+        if movement == "platformer":
             falling.steer_player(context)
         else:
             walker, facing = walker_of(player), player.facing
-            state = top_down.steer(top_down.TopDownState(Box.of(player), facing=facing), context.controls, walker)
+            state = new_tuple(top_down.TopDownState, (Box.of(player), _STILL, facing))
+            state = top_down.steer(state, context.controls, walker)
             state = top_down.ease_round_corner(state, walker, scene_map(context))
-            player.velocity = state.velocity
+            columns, slot = context.world.columns, player.handle.slot
+            columns.vx[slot], columns.vy[slot] = finite_pair(state.velocity)
             if state.facing != facing:
                 player.facing = state.facing
             abilities.dash_from_above(context)
@@ -71,7 +78,7 @@ class PlayerControl:
         level = scene_map(context)
         if any(way := grid.next_direction(state, context.controls)):
             there = grid.next_cell(state.box, way)
-            blocks = [each for each in entities_in(context, there, player) if each.get(Pushable)]
+            blocks = entities_in(context, there, player, having=Pushable)
             level = collision_map_for(context, player, ignoring=blocks)
             if blocks and not (
                 len(blocks) == 1 and level.fits(there) and block.push(self._game, self._slides, blocks[0], way)

@@ -27,6 +27,7 @@ from doorsmith.mechanics.story.dialogue import DialogueSystem
 from doorsmith.mechanics.story.input_events import ACTIONS_DOWN, send_input_events
 from doorsmith.mechanics.story.rules import RuleSystem
 from doorsmith.mechanics.story.timelines import TimelineSystem
+from doorsmith.mechanics.surfaces.dangers import RECOVERS_AT
 from doorsmith.mechanics.surfaces.system import SurfaceSystem
 from doorsmith.mechanics.switches.gate import GateSystem
 from doorsmith.physics.box import Box, Point, cell_centre
@@ -34,6 +35,8 @@ from doorsmith.scenes.context import RunContext
 
 
 class MechanicSystems:
+    """A system is not called while the roster that it works on is empty, as most are in most scenes."""
+
     def __init__(self, context: RunContext, save: Callable[[str], object]) -> None:
         self._context = context
         add_senses(context)
@@ -52,7 +55,8 @@ class MechanicSystems:
         self.platforms = PlatformSystem(facts, self.health_system.land_hit)
         self._surfaces = SurfaceSystem(context, self.health_system, self.clips, self.player_control.stop_player)
         self.hooks = HookSystem(context, self.health_system, facts.shots, self.player_control.stop_player)
-        facts.blasts.player_is_safe = lambda: self._player_is_safe
+        self._tethered = facts.shots.tethered
+        facts.blasts.player_is_safe = self._player_is_safe
         self._items = ItemUseSystem(facts, facts.attack_system)
         self.triggers = TriggerSystem(context)
         rosters = [(each, Roster(context.world, each.component)) for each in MECHANICS if each.each_tick or each.is_on]
@@ -62,16 +66,21 @@ class MechanicSystems:
     @property
     def player_is_held(self) -> bool:
         """Safe from harm, lifting something, or with a hook out."""
-        return self._player_is_safe or self.hooks.holds_player or self.facts.lifting.holds_player
+        lifting = self.facts.lifting
+        return (
+            self._player_is_safe()
+            or (not self._tethered.is_empty and self.hooks.holds_player)
+            or (not lifting.carried.is_empty and lifting.holds_player)
+        )
 
-    @property
     def _player_is_safe(self) -> bool:
         """Dead, in a cutscene, just back from a fall, or pulled by a hook."""
+        context = self._context
         return (
-            self.health_system.player_is_dead
-            or self.timelines.cutscene
-            or self._surfaces.dangers.player_is_recovering
-            or self.hooks.pulls_player
+            (not self.health_system.dying.is_empty and self.health_system.player_is_dead)
+            or (bool(context.state.timelines) and self.timelines.cutscene)
+            or RECOVERS_AT.get(context.player) > context.state.tick
+            or (not self._tethered.is_empty and self.hooks.pulls_player)
         )
 
     def allowed_input(self, controls: Controls) -> Controls:
@@ -80,18 +89,26 @@ class MechanicSystems:
 
     def move(self, dt: float) -> None:
         context = self._context
-        self.hooks.steer()
-        if self.hooks.pulls_player:
-            self._surfaces.drift.stop(context.player)
-        self.facts.lifting.steer()
-        self.health_system.step()
-        self.platforms.before_bodies_move()
+        lifting, health, platforms, drift = self.facts.lifting, self.health_system, self.platforms, self._surfaces.drift
+        if not self._tethered.is_empty:
+            self.hooks.steer()
+            if self.hooks.pulls_player:
+                drift.stop(context.player)
+        if not (lifting.carried.is_empty and lifting.thrown.is_empty):
+            lifting.steer()
+        if not (health.knocked.is_empty and health.dying.is_empty):
+            health.step()
+        if not (platforms.movers.is_empty and platforms.crumbling.is_empty):
+            platforms.before_bodies_move()
         fallen = move_falling_bodies(context) if context.scene.movement == "platformer" else []
-        move_entities(context, dt, fallen, self._surfaces.drift.before_bodies_move())
-        self._surfaces.drift.after_bodies_move()
-        self.platforms.after_bodies_move()
-        self.hooks.follow()
-        self.facts.lifting.follow()
+        move_entities(context, dt, fallen, drift.before_bodies_move())
+        drift.after_bodies_move()
+        if not platforms.springs.is_empty:
+            platforms.after_bodies_move()
+        if not self._tethered.is_empty:
+            self.hooks.follow()
+        if not lifting.carried.is_empty:
+            lifting.follow()
 
     def interact(self) -> None:
         context = self._context
@@ -108,18 +125,23 @@ class MechanicSystems:
     def fight(self) -> None:
         context = self._context
         facts = self.facts
-        player_is_safe = self._player_is_safe
-        facts.lifting.step()
+        player_is_safe = self._player_is_safe()
+        if not facts.lifting.thrown.is_empty:
+            facts.lifting.step()
         if "attack" in context.controls.pressed and context.player.active:
             if load := carried(context):
                 facts.lift_or_throw(load)
             else:
                 facts.attack(context.player, None)
-        self._items.step()
-        facts.shots.step(player_is_safe)
-        facts.blasts.step()
+        if context.controls.pressed:
+            self._items.step()
+        if not facts.shots.flying.is_empty:
+            facts.shots.step(player_is_safe)
+        if not facts.blasts.explosives.is_empty:
+            facts.blasts.step()
         self._harm.step(player_is_safe)
-        self._surfaces.dangers.step(player_is_safe, self.hooks.pulls_player)
+        if context.scene.tilemap.geometry:
+            self._surfaces.dangers.step(player_is_safe, self.hooks.pulls_player)
 
     def place_player(self, at: str | None, crossing: Crossing | None = None) -> None:
         """At a place, beside an entity, or else at the scene's spawn."""

@@ -80,6 +80,8 @@ class Forecast:
         self._dangers = [box.grown(min(_MARGIN, max(*box.gaps(start.player.box), 0))) for box in dangers]
         self._is_harmful = is_harmful
         self._phases_after: dict[tuple[Phase, ...], tuple[Phase, ...]] = {}
+        self._is_plain = platformer.steers_by_input_alone(walker, abilities, level)
+        self._steered_before: dict[object, tuple[object, ...]] = {}
         fastest = max(walker.speed, abilities.dash.speed if abilities.dash else 0, walker.fall_speed)
         self.reach = 1 + fastest * LONGEST_BURST * TICK
         """How far the player can get in one burst, unless they are thrown."""
@@ -115,7 +117,10 @@ class Forecast:
         """None if the player would be crushed. The order is that of a run's tick."""
         walker = self.walker
         if not near.platforms:
-            state = platformer.step(moment.player, controls, walker, near.level, self.abilities)
+            state = self._steered(moment.player, controls, near.level)
+            state = platformer.move(
+                state, walker.gravity, near.level, platformer.drops_through(controls), walker.fall_speed
+            )
             return new_tuple(Moment, (state, self._next_phases(moment.phases)))
         boxes = {index: box for index in near.platforms if (box := self.box_of(index, moment.phases[index]))}
         state = moment.player
@@ -142,6 +147,15 @@ class Forecast:
             if spring := self.platforms[index].spring:
                 state = platforms.bounce(state, box, spring, walker.gravity) or state
         return Moment(state, tuple(phases))
+
+    def _steered(self, state: PlatformerState, controls: Controls, level: CollisionMap) -> PlatformerState:
+        """A search meets the same speeds and input in many places, and mostly the place makes no difference."""
+        if not self._is_plain or state.climbing or state.coasting or controls.move[1]:
+            return platformer.steer(state, controls, self.walker, level, self.abilities)
+        key = state[1:], controls.move, controls.held, controls.pressed
+        if (rest := self._steered_before.get(key)) is None:
+            rest = self._steered_before[key] = platformer.steer(state, controls, self.walker, level, self.abilities)[1:]
+        return new_tuple(PlatformerState, state[:1] + rest)
 
     def _next_phases(self, phases: tuple[Phase, ...]) -> tuple[Phase, ...]:
         """With no platform ridden."""

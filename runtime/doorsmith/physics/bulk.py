@@ -7,17 +7,21 @@ from doorsmith.model.scene.tilemap import Mask
 from doorsmith.physics.box import SKIN, Box
 
 _FEW_PAIRS = 20_000
+_EACH_SIDE = np.array([[-1.0], [1.0]])
 
 
-def crossing_lines(centres: Floats, halves: Floats, steps: Floats) -> Mask:
-    """For each box and axis, whether its step takes it into a new row or column. No other step can meet a wall."""
+def crossing_lines(centres: Floats, halves: Floats, steps: Floats, sizes: Floats) -> Mask:
+    """A row for each axis: False for the boxes whose steps reach no new row or column, and so can meet no wall.
+
+    `sizes` are the steps without their signs. They are overwritten, since a new array would miss the cache.
+    """
     edges = np.copysign(1.0, steps)
     edges *= centres
     edges += halves
-    lines = edges - SKIN
-    edges += np.abs(steps)
-    crossing: Mask = (edges > np.ceil(lines, out=lines)) & (steps != 0)
-    return crossing
+    sizes += edges
+    edges -= SKIN
+    crossing: Mask = sizes > np.ceil(edges, out=edges)
+    return crossing.T.copy()
 
 
 def limit_by_walls(blocked: Mask, centres: Floats, halves: Floats, steps: Floats, axis: int) -> Floats:
@@ -30,27 +34,26 @@ def limit_by_walls(blocked: Mask, centres: Floats, halves: Floats, steps: Floats
     signs = np.copysign(1.0, steps)
     allowed = np.abs(steps)
     edges = signs * centres[:, axis] + halves[:, axis]
+    ends = edges + allowed
     lines = np.ceil(edges - SKIN)
-    side = centres[:, 1 - axis]
-    reach = halves[:, 1 - axis] - SKIN
-    firsts = _cells_within(side - reach, breadth)
-    lasts = _cells_within(side + reach, breadth)
-    crossing = np.flatnonzero((edges + allowed > lines) & (allowed > 0))
-    while len(crossing):
-        line = lines[crossing]
-        sign = signs[crossing]
-        first = firsts[crossing]
-        last = lasts[crossing]
+    sides = _cells_within(centres[:, 1 - axis] + (halves[:, 1 - axis] - SKIN) * _EACH_SIDE, breadth)
+    widest = np.maximum.reduce(sides[1] - sides[0], initial=-1)
+    sides = np.minimum(sides[0] + np.arange(widest + 1)[:, None], sides[1]) * side_stride
+
+    def meets_wall(line: Floats, sign: Floats, across: Slots) -> Mask:
         along = (line + 0.5) * sign - 0.5
         cell = _cells_within(along, length)
-        inside, hit = cell == along, (along - cell) * sign > 0  # past the grid's far edge
-        for offset in range(int((last - first).max()) + 1):
-            hit |= inside & cells.take(np.minimum(first + offset, last) * side_stride + cell * stride)
-        edge = edges[crossing]
-        allowed[crossing] = farthest = np.where(hit, np.maximum(line - edge, 0), allowed[crossing])
-        crossing = crossing[~hit & (edge + farthest > line + 1)]
-        lines[crossing] += 1
-    limited: Floats = signs * allowed
+        beyond = (along - cell) * sign  # above 0 past the grid's far edge, and under 0 before its near one
+        hit: Mask = beyond + np.logical_or.reduce(cells.take(across + cell * stride)) > 0
+        return hit
+
+    hit = meets_wall(lines, signs, sides) & (ends > lines)
+    going = (~hit & (ends > lines + 1)).nonzero()[0]
+    while len(going):
+        lines[going] += 1
+        hit[going] = meets_wall(lines[going], signs[going], sides[:, going])
+        going = going[~hit[going] & (ends[going] > lines[going] + 1)]
+    limited: Floats = signs * np.where(hit, np.maximum(lines - edges, 0), allowed)
     return limited
 
 

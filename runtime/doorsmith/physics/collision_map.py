@@ -63,6 +63,10 @@ class CollisionMap:
             self._boxes = _boxes_of(self._given)
         return self._boxes
 
+    def cells_alone(self) -> "CollisionMap":
+        """Without its shapes and bodies."""
+        return self if self.geometry is None and not len(self._given) else CollisionMap(self.blocked)
+
     def near(self, box: Box, distance: float) -> "CollisionMap":
         """With only the bodies within this distance, so that `sweep` has fewer to look at. It remembers its slides."""
         close = [other for other in self.boxes if other.distance(box) < distance]

@@ -188,6 +188,11 @@ def has_momentum(walker: Walker) -> bool:
     return bool(walker.acceleration or walker.friction or walker.air_control < 1)
 
 
+def steers_by_input_alone(walker: Walker, abilities: Abilities, level: CollisionMap) -> bool:
+    """Whether `steer` gives the same anywhere, unless the body climbs, coasts, or has the stick up or down."""
+    return not (level.geometry or has_momentum(walker) or abilities.wall_jump or abilities.air_jump)
+
+
 def drops_through(controls: Controls) -> bool:
     return controls.move[1] > 0.5
 

@@ -37,7 +37,7 @@ def ease_round_corner(state: TopDownState, abilities: Walker, level: CollisionMa
     box, (x, y), _ = state
     if not abilities.corner_ease or bool(x) == bool(y):
         return state
-    walls = CollisionMap(level.blocked, ())
+    walls = level.cells_alone()
     along, across = (0, 1) if x else (1, 0)
     ahead = math.copysign(_FEELER, x or y)
     if abs(walls.sweep(box, ahead, along)) > 2 * SKIN:

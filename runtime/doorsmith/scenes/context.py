@@ -1,6 +1,7 @@
 """The state and services that all parts of one run share."""
 
 from collections.abc import Callable, Mapping
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from doorsmith.assets import AssetManager
@@ -74,7 +75,7 @@ class RunContext:
         """The scene before the current one."""
         self._self_id: str | None = None
         self._just_destroyed: Actor | None = None
-        self._expressions: dict[str, Expression] = {}
+        self._expression = cache(Expression)
         self._reported: set[str] = set()
         state = self.state
         world = self.world
@@ -105,11 +106,13 @@ class RunContext:
         self.player = self.spawner.make_player({})
         self.world.protect(self.player)
 
-    @property
+    @cached_property
     def scene(self) -> LiveScene:
-        if self.current is None:
-            raise RuntimeError("no scene has loaded yet; wait for on_scene_enter")
-        return self.current
+        """`set_scene` puts a plain attribute in its place, since a tick reads it so often."""
+        raise RuntimeError("no scene has loaded yet; wait for on_scene_enter")
+
+    def set_scene(self, scene: LiveScene) -> None:
+        self.scene = self.current = scene
 
     @property
     def scene_id(self) -> str | None:
@@ -229,10 +232,8 @@ class RunContext:
 
     def evaluate(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> Any:
         """`me` is the id that `self` stands for. Raises `ExpressionError`."""
-        if text not in self._expressions:
-            self._expressions[text] = Expression(text)
         self._self_id = me
-        return self._expressions[text].evaluate(self.functions, event)
+        return self._expression(text).evaluate(self.functions, event)
 
     def value(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None) -> Any:
         """A faulty expression gives None, and is reported once."""
@@ -245,6 +246,13 @@ class RunContext:
     def holds(self, condition: str | None, event: Mapping[str, Any] | None = None, me: str | None = None) -> bool:
         """Whether a condition is true. No condition is true, and a faulty one is false."""
         return condition is None or bool(self.value(condition, event, me))
+
+    def may_hold_here(self, condition: str | None) -> bool:
+        """False only for a condition that asks for another scene than the current one."""
+        try:
+            return condition is None or self._expression(condition).only_in in (None, self.scene_id)
+        except ExpressionError:
+            return True  # so that `holds` reports it
 
     def words(self, text: str, event: Mapping[str, Any] | None = None, me: str | None = None, kind: str = "") -> str:
         """A text for the player, with the values of the expressions in its braces. `kind` is its PO context."""

@@ -2,8 +2,9 @@
 
 import math
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Any, TypeVar
 
 from doorsmith.banks.build import Bank
 from doorsmith.core.problems import UnknownName
@@ -14,6 +15,8 @@ from doorsmith.model.map.tileset import TileInfo, Tileset
 from doorsmith.model.scene.geometry import Geometry
 from doorsmith.model.scene.tilemap import CellRect, Mask
 from doorsmith.scenes.state import Data
+
+T = TypeVar("T")
 
 
 class LiveTilemap:
@@ -29,6 +32,7 @@ class LiveTilemap:
         self._tilesets = tilesets
         self._footholds: tuple[Mask, Mask] | None = None
         self._geometry: Geometry | None = None
+        self._derived: dict[object, Any] = {}
         self._walls: dict[str, bool] = {}
         self._tiles: dict[str, Data] = {}
 
@@ -38,6 +42,13 @@ class LiveTilemap:
         if self._geometry is None:
             self._geometry = Geometry(self.terrain, self._tilesets, self._bank.scene)
         return None if self._geometry.is_plain else self._geometry
+
+    def derived(self, work_out: "Callable[[LiveTilemap], T]") -> T:
+        """What a function of the map gives, kept until the map changes."""
+        if work_out not in self._derived:
+            self._derived[work_out] = work_out(self)
+        kept: T = self._derived[work_out]
+        return kept
 
     def footholds(self) -> tuple[Mask, Mask, Geometry | None]:
         """What a side view needs beside the walls: the platforms, with the ladders' tops; the ladders; the shapes."""
@@ -117,6 +128,7 @@ class LiveTilemap:
         self._tiles = {}
         self._footholds = None
         self._geometry = None
+        self._derived.clear()
         changes = [(None, cell, wall) for cell, wall in data.get("walls", {}).items()]
         changes += [
             (layer, cell, tile) for layer, cells in data.get("tiles", {}).items() for cell, tile in cells.items()
@@ -159,6 +171,8 @@ class LiveTilemap:
         return layers[layer_id]
 
     def _copy_on_write(self) -> None:
+        """Every change begins with it."""
+        self._derived.clear()
         if (shared := self.terrain) is self._bank.tilemap:
             layers = [(layer, TileGrid(grid.cells.copy(), grid.tilesets)) for layer, grid in shared.layers]
             painted = [each._replace(cells=each.cells.copy()) for each in shared.painted]

@@ -31,6 +31,8 @@ class Timings:
     def __init__(self) -> None:
         self._spent: defaultdict[str, float] = defaultdict(float)
         self._since = perf_counter()
+        self.is_read = False
+        """Whether `take` has been called. Until then, a run spares itself the laps."""
 
     def start(self) -> None:
         self._since = perf_counter()
@@ -51,6 +53,7 @@ class Timings:
 
     def take(self) -> dict[str, float]:
         """What was spent since the last call."""
+        self.is_read = True
         spent = self._spent
         self._spent = defaultdict(float)
         return spent

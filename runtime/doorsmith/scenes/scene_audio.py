@@ -21,7 +21,7 @@ from doorsmith.model.io.media import sound_error
 T = TypeVar("T")
 
 
-@dataclass
+@dataclass(eq=False)
 class _ActiveVoice:
     voice: audio.Voice
     owner: Entity | None
@@ -108,13 +108,10 @@ class SceneAudio:
         while self._waiting_to_start and self._scope:
             self._start_entity_sound(self._waiting_to_start.popitem()[0])
         self._output.advance(seconds)
-        playing = self._playing
-        self._playing = []
-        for each in playing:
+        for each in self._playing.copy():
             if each.voice.released:
+                self._playing.remove(each)
                 each.release_slot()
-            else:
-                self._playing.append(each)
 
     def close(self) -> None:
         self.end_scene()

@@ -112,10 +112,10 @@ def _carry_out(run: Run, step: TourStep, pilot: Autopilot) -> Updates:
     if walks:
         yield from _wait_for_control(run)
     for _ in _task(run, step, pilot):
-        if walks:
+        if walks and run.context.covered:  # or else the story has been skipped, and the player has control
             yield from _wait_for_control(run)
         yield from _stepping(run)
-        if walks:
+        if walks and (run.context.covered or run.mechanics.player_is_held):
             yield from _skip_story(run)
 
 
@@ -163,7 +163,8 @@ def _stepping(run: Run) -> Updates:
         raise TourError.saying("the run is paused")
     run.frame(TICK)
     yield
-    yield from _settling(run)
+    if run.holding or run.saving.busy:
+        yield from _settling(run)
 
 
 def _settling(run: Run) -> Updates:

@@ -6,7 +6,9 @@ import numpy as np
 import pytest
 
 from doorsmith.core.input import Input
+from doorsmith.model.components.abilities import Abilities
 from doorsmith.model.components.movement import Walker
+from doorsmith.navigation.forecast import Forecast, Moment
 from doorsmith.physics import grid, platformer, top_down
 from doorsmith.physics.box import Box
 from doorsmith.physics.collision_map import CollisionMap
@@ -44,6 +46,23 @@ def test_a_controller_alone_moves_the_player_as_a_run_does(game, movement, seed)
             assert run.game.player.position == pytest.approx(state.box[:2], abs=1e-9)
             spots.add(state.box[:2])
     assert len(spots) > 30
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_forecast_steps_as_the_controller_does_wherever_it_has_met_the_same_input(seed):
+    dice = random.Random(seed)
+    level = CollisionMap(random_walls(dice), ladders=random_walls(dice))
+    walker = Walker(**[{}, {"friction": 20}, {}, {}][seed])
+    abilities = Abilities(**[{}, {}, {"dash": {}}, {"wall_jump": {}, "air_jump": {}}][seed])
+    moment = Moment(platformer.PlatformerState(Box(3.5, 3.5, 0.375, 0.375)))
+    forecast, keys = Forecast(moment, level, walker, abilities), Input(["left", "right", "up", "jump", "dash"])
+    for _ in range(1500):
+        if dice.random() < 0.2:
+            dice.choice([keys.press, keys.release, keys.release])(dice.choice(keys.actions))
+        controls = keys.take()
+        expected = platformer.step(moment.player, controls, walker, level, abilities)
+        moment = forecast.step(moment, controls, forecast.around(moment))
+        assert moment.player == expected
 
 
 @pytest.mark.parametrize("seed", range(5))

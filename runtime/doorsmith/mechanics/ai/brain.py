@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from doorsmith.ecs.columns import Slots
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.roster import EntitySet
@@ -39,6 +37,9 @@ class BrainSystem:
     def step(self, paused: bool) -> None:
         context = self._context
         columns = self._context.world.columns
+        listing = context.world.listing()
+        if listing and not listing.having(Brain):
+            return
         if paused:
             thinking = columns.active & (columns.wake > 0)
             columns.velocity[thinking, 0] = 0
@@ -49,13 +50,14 @@ class BrainSystem:
             return
         self.crowds.begin_tick()
         tick = context.state.tick
-        if listing := context.world.listing():
+        if listing:
             wakes_at = columns.wakes_at
-            for row in [row for row in listing.oldest_first if 0 < wakes_at[row.slot] <= tick]:
+            for row in [row for row in listing.having(Brain) if 0 < wakes_at[row.slot] <= tick]:
                 if columns.is_active[row.slot]:  # or an earlier one's action has switched it off
                     self._update(row.entity)
         else:
-            due = (columns.active & (columns.wake > 0) & (columns.wake <= tick)).nonzero()[0]
+            wake = columns.wake[: len(context.world.slots)]
+            due = (columns.active[: len(wake)] & (wake > 0) & (wake <= tick)).nonzero()[0]
             due = due[columns.order[due].argsort()]
             while len(due := self._update_until_an_action(due)):
                 due = due[columns.active[due]]
@@ -89,7 +91,7 @@ class BrainSystem:
         """Gives those that are left, since an action may have changed what their conditions say."""
         actions_run = self._actions_run
         start = 0
-        indices = np.flatnonzero(self.crowds.may_think(due))
+        indices = self.crowds.may_think(due).nonzero()[0]
         for index, slot in zip(indices.tolist(), due[indices].tolist(), strict=True):
             (entity,) = self._context.world.at_slots([slot])
             if not self.crowds.must_think(entity):
@@ -184,7 +186,10 @@ class BrainSystem:
         columns = self._context.world.columns
         slot = entity.slot
         self.crowds.release(slot)
-        columns.can_chase[slot] = brain is not None and any(state.acts == "chase" for state in brain.states)
+        can_chase = brain is not None and any(state.acts == "chase" for state in brain.states)
+        if columns.can_chase[slot] != can_chase:
+            columns.can_chase[slot] = can_chase
+            columns.revision += 1
         columns.wake[slot] = brain is not None
 
     def _restored(self, entity: Entity) -> None:

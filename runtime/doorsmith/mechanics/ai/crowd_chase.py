@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from doorsmith.ecs.columns import Floats, Slots
+from doorsmith.ecs.columns import Columns, Floats, Slots
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.vec import Vec
 from doorsmith.mechanics.ai.ai_movement import THINK_TICKS, add_sway
@@ -18,6 +18,10 @@ CROWD = 100
 _MOST_FIELDS = 64
 
 
+def _count_chasers(columns: Columns) -> int:
+    return int(np.count_nonzero(columns.can_chase & columns.active))
+
+
 class CrowdChase:
     """The fields only save time: each is a function of the scene, its solid bodies and the target's tile."""
 
@@ -28,11 +32,7 @@ class CrowdChase:
 
     def is_crowded(self) -> bool:
         world = self._context.world
-        return (
-            len(world) >= CROWD
-            and self._context.scene.movement != "platformer"
-            and int(np.count_nonzero(world.columns.can_chase & world.columns.active)) >= CROWD
-        )
+        return self._context.scene.movement != "platformer" and world.columns.derived(_count_chasers) >= CROWD
 
     def steer(self, target: str, queue: WalkQueue) -> None:
         context = self._context

@@ -1,9 +1,11 @@
 """Updating in bulk the creatures of a large scene that wander or chase, for as long as none of their changes is due."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from doorsmith.ecs.columns import Slots
 from doorsmith.ecs.entity import Entity
@@ -17,6 +19,8 @@ from doorsmith.mechanics.base.live import ticks_in
 from doorsmith.model.components.brain import Brain, State
 from doorsmith.model.scene.tilemap import Mask
 from doorsmith.scenes.context import RunContext
+
+_FEW_HABITS = 3
 
 
 class _Habit(NamedTuple):
@@ -64,13 +68,13 @@ class Crowds:
         """False for those that are sure to keep to their habits, as things now stand."""
         numbers = self._context.world.columns.habit[due]
         may: Mask = numbers == 0
-        for number in np.flatnonzero(np.bincount(numbers)).tolist():
+        for number in self._habits_among(numbers):
             habit = self._habits[number]
             if not self._is_allowed(habit):
                 may |= numbers == number
             elif habit.conditions:
-                rows = np.flatnonzero(numbers == number)
-                for condition in habit.conditions:
+                rows = (numbers == number).nonzero()[0]
+                for condition in habit.conditions if len(rows) else ():
                     may[rows] |= may_hold(self._context, condition, due[rows])
         return may
 
@@ -91,7 +95,7 @@ class Crowds:
         if self.shares_routes:
             numbers = columns.habit[slots]
             wanders = np.ones(len(slots), np.bool_)
-            for number in np.flatnonzero(np.bincount(numbers)).tolist():
+            for number in np.bincount(numbers).nonzero()[0].tolist():
                 if (target := self._habits[number].target) is not None:
                     self._chasers[target].add_many(slots[numbers == number])
                     wanders &= numbers != number
@@ -113,6 +117,13 @@ class Crowds:
         if columns.habit[slot]:
             self._write_memories([slot])
             columns.habit[slot] = 0
+
+    def _habits_among(self, numbers: NDArray[np.int32]) -> Iterable[int]:
+        """While there are few habits, it is quicker to take them all."""
+        if len(self._habits) <= _FEW_HABITS:
+            return range(1, len(self._habits))
+        present: list[int] = np.bincount(numbers).nonzero()[0].tolist()
+        return present
 
     def _is_allowed(self, habit: _Habit) -> bool:
         return self._context.scene.movement != "platformer" and (habit.target is None or self.shares_routes)

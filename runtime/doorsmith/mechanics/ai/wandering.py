@@ -27,11 +27,14 @@ def choose_walks(context: RunContext, queue: WalkQueue) -> None:
     far = radius * ((reach >> 11) / _SPAN_OF_A_SHARE)
     here = columns.position.take(slots, axis=0)
     x, y = home_x + _WAYS_X[way] * far - here[:, 0], home_y + _WAYS_Y[way] * far - here[:, 1]
-    fallers = slots[falling > 0]
-    fall_speeds = columns.velocity[fallers, 1]
-    y[falling > 0] = 0
-    ticks = head_all_along(columns, slots, x, y, speed * walks)
-    columns.velocity[fallers, 1] = fall_speeds
+    if context.scene.movement == "platformer":
+        fallers = slots[falling > 0]
+        fall_speeds = columns.velocity[fallers, 1]
+        y[falling > 0] = 0
+        ticks = head_all_along(columns, slots, x, y, speed * walks)
+        columns.velocity[fallers, 1] = fall_speeds
+    else:
+        ticks = head_all_along(columns, slots, x, y, speed * walks)
     legs = np.where(walks, np.minimum(longest, np.maximum(THINK_TICKS, ticks)), longest)
     columns.walk_ends[slots] = context.state.tick + legs
     columns.wake[slots] = context.state.tick + np.maximum(1, np.minimum(legs, most_sleep))

@@ -31,13 +31,13 @@ class BlastSystem:
         self._context = game.context
         self._health = health
         self._strike = strike
-        self._explosives = Roster(game.context.world, Blast)
+        self.explosives = Roster(game.context.world, Blast)
         self.player_is_safe: Callable[[], bool] = lambda: False
         """It is asked at each blast, since one may come between ticks."""
         health.before_death.append(self._explode)
 
     def step(self) -> None:
-        for entity, blast in self._explosives.items():
+        for entity, blast in self.explosives.items():
             left = FUSE_LEFT.get(entity)
             if left is None and blast.fuse is not None:
                 left = ticks_in(blast.fuse)
@@ -50,7 +50,7 @@ class BlastSystem:
                 self._game.clips.play(entity, "hurt")
 
     def burning(self) -> list[Entity]:
-        return [entity for entity, _ in self._explosives.items() if FUSE_LEFT.is_set(entity)]
+        return [entity for entity, _ in self.explosives.items() if FUSE_LEFT.is_set(entity)]
 
     def end(self, entity: Entity) -> None:
         """Remove it as the tick ends, with its blast if it has one."""

@@ -24,14 +24,18 @@ class HarmSystem:
     def __init__(self, context: RunContext, health: HealthSystem) -> None:
         self._context = context
         self._health = health
+        self._harmful = context.world.query(Harm)
         self._hurting_others = Roster(context.world, Harm, lambda harm: harm.hurts != "player")
 
     def step(self, player_is_safe: bool) -> None:
+        if not len(self._harmful):
+            return
         context = self._context
         player = self._context.player
-        if health_of(player) and player.active and not player_is_safe:
-            for other in entities_in(context, Box.of(player).grown(CONTACT), player):
-                if (harm := other.get(Harm)) and harm.hurts != "others" and _is_dangerous(other):
+        if not player_is_safe:
+            touched = entities_in(context, Box.of(player).grown(CONTACT), player, having=Harm)
+            for other in touched if touched and health_of(player) and player.active else ():
+                if (harm := other[Harm]).hurts != "others" and _is_dangerous(other):
                     self._health.land_hit(player, other.id, other.position, harm.damage, harm.knockback, harm.kind)
         for hazard, harm in self._hurting_others.items():
             for other in entities_in(context, Box.of(hazard).grown(CONTACT), hazard):

@@ -73,12 +73,12 @@ class HealthSystem:
         """Called with each entity that has died, exploded or broken, just before it is destroyed."""
         self._context = context
         self._clips = clips
-        self._knocked = StateRoster(context.world, KNOCKBACK)
-        self._dying = StateRoster(context.world, DYING_TICKS_LEFT)
+        self.knocked = StateRoster(context.world, KNOCKBACK)
+        self.dying = StateRoster(context.world, DYING_TICKS_LEFT)
 
     @property
     def player_is_dead(self) -> bool:
-        return self._context.player in self._dying
+        return not self.dying.is_empty and self._context.player in self.dying
 
     def is_safe(self, entity: Entity) -> bool:
         """Whether it was hit so lately that blows, shots and touches pass through it."""
@@ -114,11 +114,11 @@ class HealthSystem:
         HEALTH_LEFT.set(target, left := max(0, health_of(target) - hit.amount))
         SAFE_UNTIL.set(target, context.state.tick + ticks_in(health.safe_for))
         if any(push := Vec(*hit.knockback) * (health.recoil / (KNOCKBACK_TICKS * TICK))):
-            self._knocked.start(target, Knockback(*push, KNOCKBACK_TICKS))
+            self.knocked.start(target, Knockback(*push, KNOCKBACK_TICKS))
         self._clips.play(target, "hurt" if left else "die")
         context.sounds.play_effect(health.hurt_sound if left else health.death_sound or health.hurt_sound)
         if not left and target is context.player:
-            self._dying.start(target, _DYING_TICKS)
+            self.dying.start(target, _DYING_TICKS)
         context.announce(target, "hurt", amount=hit.amount, by=hit.by)
         if not left:
             context.world.defer(lambda: self._die(target, hit.by), target)
@@ -146,20 +146,20 @@ class HealthSystem:
     def step(self) -> None:
         """After all else has chosen its velocity."""
         context = self._context
-        for entity, (x, y, ticks) in self._knocked.items():
+        for entity, (x, y, ticks) in self.knocked.items():
             hop = -KNOCKBACK_HOP if ticks == KNOCKBACK_TICKS else entity.velocity.y
             entity.velocity = (x if ticks else 0.0, hop if falls(context, entity) else y if ticks else 0.0)
             if ticks:
-                self._knocked.start(entity, Knockback(x, y, ticks - 1))
+                self.knocked.start(entity, Knockback(x, y, ticks - 1))
             else:
-                self._knocked.stop(entity)
-        for player, ticks in self._dying.items():
-            self._dying.start(player, max(ticks - 1, -1))
+                self.knocked.stop(entity)
+        for player, ticks in self.dying.items():
+            self.dying.start(player, max(ticks - 1, -1))
             if ticks == 0:
                 self._respawn()
 
     def stop_knockback(self, entity: Entity) -> None:
-        self._knocked.stop(entity)
+        self.knocked.stop(entity)
 
     def _run_pipeline(self, hit: Hit) -> list[Hit]:
         pending = self.pipeline.run(hit)
@@ -213,7 +213,7 @@ class HealthSystem:
         scene, at = next(spot for spot in spots if spot and context.build.entry(spot[0] or ""))
         context.request(SceneChange(scene or context.scene.id, at, reenter=True))
         note_death(state)
-        self._dying.stop(context.player)
+        self.dying.stop(context.player)
         HEALTH_LEFT.clear(context.player)
         SAFE_UNTIL.set(context.player, state.tick + SAFE_AFTER_RESPAWN)
         context.events.emit("respawn")

@@ -53,7 +53,7 @@ class ShotSystem:
         self._health = health
         self._blasts = blasts
         self._strike = strike
-        self._shots = StateRoster(context.world, SHOT)
+        self.flying = StateRoster(context.world, SHOT)
         self.tethered = Roster(context.world, Projectile, lambda part: bool(part.chain or part.hooks))
         """Those with a chain or a hook. It serves for both, since a component can have only one roster."""
 
@@ -62,7 +62,7 @@ class ShotSystem:
         flight = Shot(entity.id, damage, attack.knockback, math.ceil(attack.range / (attack.speed * TICK)), attack.kind)
 
         def launch(handle: Handle) -> None:
-            context.world.defer(lambda: self._shots.start(shot, flight) if (shot := handle.get()) else None)
+            context.world.defer(lambda: self.flying.start(shot, flight) if (shot := handle.get()) else None)
 
         for index in range(attack.shots):
             angle = math.radians((index - (attack.shots - 1) / 2) * attack.spread)
@@ -73,7 +73,7 @@ class ShotSystem:
             launch(context.spawner.spawn_later(attack.shoots or "", SpawnOptions(entity.position, facing, velocity)))
 
     def step(self, player_is_safe: bool) -> None:
-        for shot, flight in self._shots.items():
+        for shot, flight in self.flying.items():
             part = shot.get(Projectile) or _PLAIN
             if not flight.speed_back:
                 self._fly(shot, flight, part, player_is_safe)
@@ -92,7 +92,7 @@ class ShotSystem:
                 self._turn(shot, flight._replace(has_caught=True, ticks_left=_LONGEST_PULL))
                 context.announce(other, "hooked")
                 return
-            foe = friendly != (other is context.player) and other not in self._shots
+            foe = friendly != (other is context.player) and other not in self.flying
             if foe and health_of(other) and not (other is context.player and player_is_safe):
                 if other.id not in flight.inside:
                     source = other.position - shot.velocity
@@ -104,7 +104,7 @@ class ShotSystem:
                 is_solid = context.world.columns.solid[other.slot] and other.id != flight.by and not health_of(other)
                 spent = spent or struck or bool(is_solid) or _fetches(part, other)
         strike_area(context, area, flight.kind)
-        self._shots.start(shot, flight := flight._replace(ticks_left=flight.ticks_left - 1, inside=inside or ()))
+        self.flying.start(shot, flight := flight._replace(ticks_left=flight.ticks_left - 1, inside=inside or ()))
         if spent:
             self._spend(shot, flight, part)
         elif part.gravity and context.scene.movement == "platformer":
@@ -120,7 +120,7 @@ class ShotSystem:
             self._blasts.end(shot)
 
     def _turn(self, shot: Entity, flight: Shot) -> None:
-        self._shots.start(shot, flight._replace(speed_back=max(1.0, shot.velocity.length), inside=()))
+        self.flying.start(shot, flight._replace(speed_back=max(1.0, shot.velocity.length), inside=()))
         shot.velocity = (0.0, 0.0)
 
     def _come_back(self, shot: Entity, flight: Shot, part: Projectile) -> None:

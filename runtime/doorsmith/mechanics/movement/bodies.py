@@ -17,6 +17,7 @@ from doorsmith.physics import top_down
 from doorsmith.physics.box import SKIN, Box, Point
 from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.scenes.context import RunContext
+from doorsmith.scenes.live_tilemap import LiveTilemap
 
 _PLAIN_WALKER = Walker.model_construct()
 _AHEAD_X, _AHEAD_Y = np.array(list(DIRECTIONS.values()), np.float64).T
@@ -29,7 +30,11 @@ def walker_of(entity: Entity) -> Walker:
 def scene_map(context: RunContext, boxes: Floats | Sequence[Box] = ()) -> CollisionMap:
     """The current scene's walls and shapes, and these boxes."""
     land = context.scene.tilemap
-    return CollisionMap(land.blocked, boxes, None, None, land.geometry)
+    return CollisionMap(land.blocked, boxes, None, None, land.geometry) if len(boxes) else land.derived(_bare_map)
+
+
+def _bare_map(land: LiveTilemap) -> CollisionMap:
+    return CollisionMap(land.blocked, (), None, None, land.geometry)
 
 
 def collision_map_for(
@@ -71,18 +76,18 @@ def obstacles(
     return np.hstack((columns.position[in_the_way], columns.half[in_the_way]))
 
 
-def entities_in(context: RunContext, box: Box, apart_from: Entity) -> list[Entity]:
-    """The active entities that overlap a box, oldest first, but for one entity's family."""
+def entities_in(context: RunContext, box: Box, apart_from: Entity, having: type | None = None) -> list[Entity]:
+    """The active entities that overlap a box, oldest first, but for one entity's family. `having` is a component."""
     world = context.world
     columns = world.columns
     x, y, across, down = box
-    family = columns.family.item(apart_from.slot)
+    family = columns.families[apart_from.slot]
     if listing := world.listing():
         xs, ys = columns.x, columns.y
         left, right = x - across - listing.reach, x + across + listing.reach
         return [
             row.entity
-            for row in listing.oldest_first
+            for row in (listing.having(having) if having else listing.oldest_first)
             if left < xs[row.slot] < right
             and abs(xs[row.slot] - x) < row.half_width + across - SKIN
             and abs(ys[row.slot] - y) < row.half_height + down - SKIN
@@ -94,7 +99,8 @@ def entities_in(context: RunContext, box: Box, apart_from: Entity) -> list[Entit
     found = found[columns.family[found] != family]
     if len(found):
         found = found[columns.active[found] & (np.abs(position[found, 0] - x) < half[found, 0] + across - SKIN)]
-    return world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
+    entities = world.at_slots(found[np.argsort(columns.order[found])].tolist()) if len(found) else []
+    return [each for each in entities if each.get(having) is not None] if having else entities
 
 
 def _largest_half_width(columns: Columns) -> float:

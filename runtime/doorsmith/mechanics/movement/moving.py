@@ -51,11 +51,12 @@ def _listed_steps(
 ) -> _Steps:
     vx, vy = columns.vx, columns.vy
     steps = {}
-    rows = listing.by_slot
-    for slot in [slot for slot in rows if vx[slot] or vy[slot]] + list(drifts):
-        if slot not in moved_already and (row := rows.get(slot)):
-            drift_x, drift_y = drifts.get(slot, _STILL)
-            steps[row] = [vx[slot] * dt + drift_x * dt, vy[slot] * dt + drift_y * dt]
+    for slot, row in listing.by_slot.items():
+        if (vx[slot] or vy[slot]) and slot not in moved_already:
+            steps[row] = [vx[slot] * dt + 0.0, vy[slot] * dt + 0.0]
+    for slot, (drift_x, drift_y) in drifts.items():
+        if slot not in moved_already and (drifting := listing.by_slot.get(slot)):
+            steps[drifting] = [vx[slot] * dt + drift_x * dt, vy[slot] * dt + drift_y * dt]
     return steps
 
 
@@ -77,9 +78,10 @@ def _are_plain(context: RunContext, steps: _Steps) -> bool:
 def _move_one_by_one(context: RunContext, listing: Listing, steps: _Steps) -> None:
     """It gives the bulk path's results to the last bit, so it keeps the order of that arithmetic."""
     columns = context.world.columns
-    walls = CollisionMap(context.scene.tilemap.blocked)
+    walls = scene_map(context).cells_alone()
     xs, ys = centres = columns.x, columns.y
-    parents = {row.slot: (xs[row.slot], ys[row.slot]) for row in steps if row.entity.record.children}
+    parents = [row.slot for row in steps if row.entity.record.children]
+    start = columns.position[parents] if parents else None
     pairs = _listed_pairs(columns, listing, steps)
     for axis in (0, 1):
         for row, step in steps.items():
@@ -92,30 +94,31 @@ def _move_one_by_one(context: RunContext, listing: Listing, steps: _Steps) -> No
             limited[mover] = min(limited.get(mover, step_left), step_left, key=abs)
         for row, step in steps.items():
             centres[axis][row.slot] += limited.get(row, step[axis])
-    if parents:
-        slots = np.array(list(parents))
-        _carry_children(context, slots, columns.position[slots] - list(parents.values()))
+    if start is not None:
+        _carry_children(context, np.array(parents), columns.position[parents] - start)
 
 
 def _listed_pairs(columns: Columns, listing: Listing, steps: _Steps) -> list[tuple[Row, Row]]:
     """As `_may_collide`."""
     xs, ys = columns.x, columns.y
-    margin = listing.reach + max([abs(dx) + abs(dy) for dx, dy in steps.values()])
+    margin = listing.reach
+    for dx, dy in steps.values():
+        margin += abs(dx) + abs(dy)
     pairs = []
     for mover, (dx, dy) in steps.items():
+        if not mover.solid:
+            continue
         x, y, across, down = xs[mover.slot], ys[mover.slot], mover.half_width + abs(dx), mover.half_height + abs(dy)
         left, right = x - across - margin, x + across + margin
-        top, bottom = y - down - margin, y + down + margin
-        for other in listing.solid if mover.solid else ():
-            if not (left < xs[other.slot] < right and top < ys[other.slot] < bottom) or other is mover:
-                continue
-            other_dx, other_dy = steps.get(other, _STILL)
-            if (
-                abs(x - xs[other.slot]) < across + (other.half_width + abs(other_dx)) - SKIN
-                and abs(y - ys[other.slot]) < down + (other.half_height + abs(other_dy)) - SKIN
-                and mover.heeds(other)
-            ):
-                pairs.append((mover, other))
+        for other in listing.solid:
+            if left < xs[other.slot] < right and other is not mover:
+                other_dx, other_dy = steps.get(other, _STILL)
+                if (
+                    abs(y - ys[other.slot]) < down + (other.half_height + abs(other_dy)) - SKIN
+                    and abs(x - xs[other.slot]) < across + (other.half_width + abs(other_dx)) - SKIN
+                    and mover.heeds(other)
+                ):
+                    pairs.append((mover, other))
     return pairs
 
 
@@ -145,7 +148,8 @@ def _move_in_bulk(context: RunContext, dt: float, moved_already: list[int], drif
     steps[kinds.inactive[: kinds.inactive.searchsorted(count)]] = 0
     if moved_already:
         steps[moved_already] = 0
-    if not (farthest := max(steps.max(initial=0), -steps.min(initial=0))):
+    sizes = np.abs(steps)
+    if not (farthest := np.maximum.reduce(sizes, None, initial=0)):
         return
     if farthest > (longest := max(level.width, level.height)):
         steps = np.clip(steps, -longest, longest)
@@ -155,11 +159,11 @@ def _move_in_bulk(context: RunContext, dt: float, moved_already: list[int], drif
     if level.geometry and level.geometry.has_shapes:
         _glide_along_shapes(context, level, level.geometry.near_shapes, np.flatnonzero(heeds_walls), steps)
     pairs = _may_collide(context, steps)
-    crossers, axes = np.divmod(crossing_lines(position, half, steps).ravel().nonzero()[0], 2)
-    axes[~heeds_walls[crossers]] = -1
+    crossing = crossing_lines(position, half, steps, sizes)
+    crossing &= heeds_walls[:count]
     for axis in (0, 1):
         along = steps[:, axis]
-        if len(near := crossers[axes == axis]):
+        if len(near := crossing[axis].nonzero()[0]):
             along[near] = level.sweep_many(position.take(near, 0), half.take(near, 0), along[near], axis)
         if len(pairs[0]):
             along = limit_by_bodies(position, half, along, pairs, axis)

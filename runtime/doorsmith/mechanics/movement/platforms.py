@@ -73,21 +73,21 @@ class PlatformSystem:
         self._game = game
         self._context = context = game.context
         self._hit = hit
-        self._movers = Roster(context.world, Mover)
-        self._crumbling = Roster(context.world, Crumble)
-        self._springs = Roster(context.world, Spring)
+        self.movers = Roster(context.world, Mover)
+        self.crumbling = Roster(context.world, Crumble)
+        self.springs = Roster(context.world, Spring)
 
     def before_bodies_move(self) -> None:
-        for entity, crumble in self._crumbling.items(inactive_too=True):
+        for entity, crumble in self.crumbling.items(inactive_too=True):
             self._crumble(entity, crumble)
         carried: set[Entity] = set()
-        for entity, mover in self._movers.items():
+        for entity, mover in self.movers.items():
             if timetable := timetable_for(entity):
                 self._follow_path(entity, mover, timetable, carried)
 
     def after_bodies_move(self) -> None:
         context = self._context
-        for pad, spring in self._springs.items():
+        for pad, spring in self.springs.items():
             for body in entities_in(context, Box.of(pad).grown(platforms.TOUCH), pad):
                 gravity = walker_of(context.player).gravity
                 if falls(context, body) and (
@@ -99,7 +99,7 @@ class PlatformSystem:
 
     def shaking(self) -> list[tuple[Entity, int]]:
         """The crumbling platforms that are about to give way, each with the ticks since it was stood on."""
-        return [(entity, ticks) for entity, _ in self._crumbling.items() if (ticks := CRUMBLE_TICKS.get(entity))]
+        return [(entity, ticks) for entity, _ in self.crumbling.items() if (ticks := CRUMBLE_TICKS.get(entity))]
 
     def _crumble(self, entity: Entity, crumble: Crumble) -> None:
         context = self._context

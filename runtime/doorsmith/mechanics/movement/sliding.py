@@ -28,11 +28,11 @@ class SlideSystem:
 
     def __init__(self, context: RunContext) -> None:
         self._context = context
-        self._sliding = StateRoster(context.world, SLIDE)
+        self.sliding = StateRoster(context.world, SLIDE)
 
     def step(self) -> None:
         context = self._context
-        for entity, _ in self._sliding.items():
+        for entity, _ in self.sliding.items():
             self.apply(
                 entity, grid.keep_sliding(grid_state(entity), walker_of(context.player).speed, falls(context, entity))
             )
@@ -44,16 +44,16 @@ class SlideSystem:
         )
 
     def stop(self, entity: Entity) -> None:
-        self._sliding.stop(entity)
+        self.sliding.stop(entity)
         QUEUED_STEP.clear(entity)
         BUMP.clear(entity)
 
     def apply(self, entity: Entity, state: GridState) -> None:
         """Write what the grid controller gave."""
         if state.slide:
-            self._sliding.start(entity, state.slide)
+            self.sliding.start(entity, state.slide)
         elif ended := SLIDE.get(entity):
-            self._sliding.stop(entity)
+            self.sliding.stop(entity)
             if state.box[:2] == ended[:2]:
                 entity.position = state.box[:2]
         entity.velocity = state.velocity

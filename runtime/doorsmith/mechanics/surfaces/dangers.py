@@ -43,10 +43,6 @@ class DangerSystem:
         self._clips = clips
         self._stop_player = stop_player
 
-    @property
-    def player_is_recovering(self) -> bool:
-        return RECOVERS_AT.get(self._context.player) > self._context.state.tick
-
     def step(self, player_is_safe: bool, player_is_pulled: bool) -> None:
         context = self._context
         if (geometry := context.scene.tilemap.geometry) is None:

@@ -56,6 +56,8 @@ class DriftSystem:
 
     def after_bodies_move(self) -> None:
         """What has stopped a body on ice takes its speed."""
+        if not self._under_way and self._skidding.is_empty:
+            return
         under_way, self._under_way = self._under_way, []
         for entity in self._skidding.oldest_first():
             self._skidding.stop(entity)

@@ -44,7 +44,7 @@ def lean(game: LiveGame, slides: SlideSystem, way: Vec) -> None:
         return
     me = Box.of(player)
     hand = Box(me.x + way.x * (me.half_width + 0.01), me.y + way.y * (me.half_height + 0.01), 0.005, 0.005)
-    if block := next((each for each in entities_in(context, hand, player) if each.get(Pushable)), None):
+    if block := next(iter(entities_in(context, hand, player, having=Pushable)), None):
         has_given = ticks >= _TICKS_TO_GIVE and push(game, slides, block, way)
         LEAN_TICKS.set(player, 0 if has_given else min(ticks, _TICKS_TO_GIVE))
 

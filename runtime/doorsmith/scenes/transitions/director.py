@@ -50,7 +50,7 @@ class Director:
     @property
     def between_scenes(self) -> bool:
         """Whether there is no complete state to save or hash: from step 4 until the new scene is built."""
-        return self._context.stack.top is None
+        return not self._context.stack.depth
 
     def begin_pending(self) -> None:
         """Start on the pending change, if there is one and no other is under way."""
@@ -229,7 +229,7 @@ class Director:
         transition = self.transition
         model = scene.model
         is_first = context.current is None
-        context.current = scene
+        context.set_scene(scene)
         stash = context.state.stashes.pop(scene.id, {})
         data = stash if snapshot else recall(context.state, stash, model, context.build.archetypes)
         if data:

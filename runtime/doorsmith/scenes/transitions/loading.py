@@ -52,7 +52,11 @@ def load_scene(context: RunContext, entry: BankEntry, transition: TransitionStat
             yield from transition.yield_to_overlay()
         with context.host.new_executor(_THREAD) as worker:
             for done, sound in enumerate(bank.sounds, len(bank.textures) + 1):
-                yield from _in_background(partial(scene.assets.load, sound, context.sounds.decode), transition, worker)
+                load = partial(scene.assets.load, sound, context.sounds.decode)
+                if context.assets.is_resident(sound, context.sounds.decode):
+                    load()
+                else:
+                    yield from _in_background(load, transition, worker)
                 transition.progress = start + done / len(assets) * (ASSETS_READ - start)
         for share in context.systems.load(scene):
             transition.progress = ASSETS_READ + share * (SYSTEMS_READY - ASSETS_READ)
