@@ -57,24 +57,29 @@ class _Proof:
     def gaps(self) -> list[Assumption]:
         search = self._search
         safe = search.ends(only_proven=True)
+        opened: list[Edge] | None = None
         while len(self._trusted) < MOST_DOUBTS:
-            search.leading_to(safe, self._where_proven)
+            search.leading_to(safe, self._where_proven, opened)
             unsafe = [(zone, search.reached[zone] & ~safe[zone]) for zone in search.rounds if is_in_play(zone)]
             unsafe = [(zone, states) for zone, states in unsafe if states.satisfiable()]
             if not unsafe:
                 break
+            closed = list(filter(self._is_closed, search.edges))
             if self._prove_a_step_to(safe):
+                opened = [edge for edge in closed if not self._is_closed(edge)]
                 continue
             if not (needed := self._on_the_way_to(safe)):
                 return [*self._trusted.values(), self._why_lost(*unsafe[0])]
             self._trusted[needed.text] = needed
+            opened = None
         return list(self._trusted.values())
 
     def _where_proven(self, edge: Edge) -> States:
         space = self._search.space
-        if (assumption := _in_doubt(edge)) and assumption.text not in self._trusted:
-            return space.none
-        return ~space.any_of(threat.guard for threat in self._threats_to(edge))
+        return space.none if self._is_closed(edge) else ~space.any_of(each.guard for each in self._threats_to(edge))
+
+    def _is_closed(self, edge: Edge) -> bool:
+        return (assumption := _in_doubt(edge)) is not None and assumption.text not in self._trusted
 
     def _prove_a_step_to(self, safe: Sets) -> bool:
         """The easiest that would make more states safe."""

@@ -2,7 +2,9 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import cycle
 from typing import Any, NamedTuple
 
 from doorsmith_editor.solver.actions.outcomes import Pairs
@@ -48,6 +50,7 @@ class Search:
         """
         self.graph = graph
         self._budget = budget
+        self._for_proof = for_proof
         self.start, state = origin or (START, graph.first_state)
         goals = {scene: frozenset(each.guard for each in outcomes) for scene, outcomes in graph.goals.items()}
         conditions = list(dict.fromkeys(goals.values()))
@@ -71,7 +74,7 @@ class Search:
         guards += (move.guard for move in self.moves if for_proof and move.action.automatic)
         self.space = space = StateSpace(graph.facts, fact_order(self.edges, guards, self.zones[self.start]))
         self._out: dict[Position, list[_Bundle]] = defaultdict(list)
-        for bundle in self._bundled(None):
+        for bundle in self._bundled(self.edges):
             self._out[bundle.source].append(bundle)
         self.won: Sets = {zone: space.any_of(goals[zone[0]]) for zone in self.zones.values()}
         # A goal that rests on a guess may not be met, so play can go on from there.
@@ -80,7 +83,9 @@ class Search:
             for zone in self.won
         }
         self.rounds: dict[Position, int] = {}
-        """How many rounds of actions it takes to open each zone."""
+        """How many rounds of actions it takes to open each zone. A search for a proof does not count them."""
+        self._found: list[Position] = []
+        """The zones, in the order in which they were reached."""
         self._history: dict[Position, list[tuple[int, States]]] = defaultdict(list)
         self._clock = 0
         self.reached = self._empty()
@@ -101,16 +106,24 @@ class Search:
         ends = self.ends()
         return next(((zone, ends[zone]) for zone in self.rounds if ends[zone].satisfiable()), None)
 
-    def leading_to(self, targets: Sets, usable: Callable[[Edge], States] | None = None) -> Sets:
-        """Adds to `targets` the reached states that lead to them. `usable` gives the states in which an edge counts."""
-        waiting = dict.fromkeys(zone for zone, states in targets.items() if states.satisfiable())
-        arriving: dict[Position, list[_Bundle]] = defaultdict(list)
-        for bundle in self._bundled(usable):
-            if (allowed := bundle.allowed & self.reached[bundle.source]).satisfiable():
-                arriving[bundle.target].append(bundle._replace(allowed=allowed))
-        while waiting:
-            del waiting[zone := next(iter(waiting))]
-            for source, _, allowed, writes, adds in arriving[zone]:
+    def leading_to(
+        self, targets: Sets, usable: Callable[[Edge], States] | None = None, opened: Iterable[Edge] | None = None
+    ) -> Sets:
+        """Adds to `targets` the reached states that lead to them. `usable` gives the states in which an edge counts.
+
+        If `targets` came from here, `opened` may name the only edges that have become usable since.
+        """
+        seeds = targets if opened is None else (edge.target for edge in opened)
+        waiting = dict.fromkeys(zone for zone in seeds if targets[zone].satisfiable())
+
+        @cache
+        def arriving(zone: Position) -> list[_Bundle]:
+            bundles = self._bundled(self._in[zone], usable)
+            reached = (each._replace(allowed=each.allowed & self.reached[each.source]) for each in bundles)
+            return [each for each in reached if each.allowed.satisfiable()]
+
+        for zone in _in_sweeps(waiting, list(dict.fromkeys([*self._found, *waiting]))):
+            for source, _, allowed, writes, adds in arriving(zone):
                 self._budget.check()
                 wider = targets[source] | self.space.before(targets[zone], allowed, writes, adds)
                 if wider != targets[source]:
@@ -170,9 +183,9 @@ class Search:
             zone = best[1].source
             state = space.one_of(best[2])
 
-    def _bundled(self, usable: Callable[[Edge], States] | None) -> list[_Bundle]:
+    def _bundled(self, edges: Iterable[Edge], usable: Callable[[Edge], States] | None = None) -> list[_Bundle]:
         allowed: dict[tuple[Position, Position, Pairs, Pairs], States] = defaultdict(lambda: self.space.none)
-        for edge in self.edges:
+        for edge in edges:
             states = self.space.where(edge.guard)
             allowed[edge.source, edge.target, edge.writes, edge.adds] |= states & usable(edge) if usable else states
         return [_Bundle(source, target, each, writes, adds) for (source, target, writes, adds), each in allowed.items()]
@@ -195,7 +208,9 @@ class Search:
             if (wider := reached[zone] | states) != reached[zone]:
                 self._clock += 1
                 self._history[zone].append((self._clock, wider))
-                self.rounds.setdefault(zone, round_number)
+                if zone not in self.rounds:
+                    self.rounds[zone] = round_number
+                    self._found.append(zone)
                 reached[zone], moving[zone], acting[zone] = wider, None, None
 
         def take(zone: Position, leaving: bool) -> None:
@@ -210,6 +225,11 @@ class Search:
 
         for zone, states in seeds.items():
             grow(zone, states)
+        if self._for_proof:  # no tour is read from it, so any order will do
+            for zone in _in_sweeps(moving, self._found):
+                take(zone, leaving=False)
+                take(zone, leaving=True)
+            return
         while moving or acting:
             while moving:
                 del moving[zone := next(iter(moving))]
@@ -218,6 +238,20 @@ class Search:
             for zone in list(acting):
                 del acting[zone]
                 take(zone, leaving=False)
+
+
+def _in_sweeps(waiting: dict[Position, None], order: list[Position]) -> Iterator[Position]:
+    """Takes zones out of `waiting`, to and fro along `order`, until none is left. Both may grow meanwhile.
+
+    A sweep carries a change across the whole game, where a queue would carry each a step at a time.
+    """
+    for sweep in cycle((iter, reversed)):
+        if not waiting:
+            return
+        for zone in sweep(order):
+            if zone in waiting:
+                del waiting[zone]
+                yield zone
 
 
 def _is_unmodelled(move: Move) -> bool:
