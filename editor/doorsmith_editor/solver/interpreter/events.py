@@ -47,13 +47,16 @@ class EventRunner(StateReader, ABC):
     ) -> None:
         scene = heard_in or self.scene
         player = self.world.player_entity
-        lists = [(self.world.game.rules, "", subject), (scene.model.rules, scene.id, subject)]
+        is_heard = name in scene.listened_events
+        lists = [(self.world.game.rules, "", subject), (scene.model.rules, scene.id, subject)] if is_heard else []
         if subject:
             data |= {"entity": subject.id, "archetype": subject.archetype}
         for owner in [subject] if subject else () if name == "scene.left" else (player, *scene.listeners):
             own = owner.parts.rules or ()
             if any(rule.on == name for rule in own) and (subject or owner is player or self.is_active(owner)):
                 lists.append((own, PLAYER if owner is player else f"{scene.id}/{owner.id}", owner))
+        if not lists:
+            return
         rules = [(rule, home, me) for rules, home, me in lists for rule in rules if rule.on == name]
         self._events.append((data, [listed for listed in rules if self.facts.matters(listed[0])]))
         if not self._is_dispatching:

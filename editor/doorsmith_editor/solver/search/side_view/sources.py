@@ -1,6 +1,7 @@
 """From which regions of a side-view scene each action can be done, and by what means."""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 
@@ -15,7 +16,8 @@ from doorsmith_editor.solver.search.side_view.claims import Claim, Standing, nam
 from doorsmith_editor.solver.search.side_view.layout import Layout
 from doorsmith_editor.solver.search.side_view.links import Links
 
-_Sources = list[tuple[int, Means, Standing]]
+_Sources = dict[tuple[Means, Standing], set[int]]
+"""The regions from which an action is known to be done."""
 
 
 class Sources:
@@ -57,7 +59,9 @@ class Sources:
         able = [region for region, found in ranges.items() if found.comes_near(far)]
         near = [region for region in able if action in self._idle or self._stands_near(region, thing)]
         self.sources[action] = {region: self._doubt_of_standing(region) for region in near}
-        known: _Sources = [(region, Means(), standing_of(why)) for region, why in self.sources[action].items()]
+        known: _Sources = defaultdict(set)
+        for region, doubt in self.sources[action].items():
+            known[Means(), standing_of(doubt)].add(region)
         claims = [self._claim_of_reach(region, thing, entity) for region in able if region not in near]
         for claim in sorted(claims, key=lambda each: (each.source in self._layout.entrances, each.distance)):
             for option in (x for kit in self._map.level.kits for x in self._layout.outlooks[claim.source].options(kit)):
@@ -68,7 +72,7 @@ class Sources:
                     sources = self.sources.setdefault(self._layout.guards.around(action, needed), {})
                     if standing_of(sources.setdefault(claim.source, why)) is Standing.REFUTED:
                         sources[claim.source] = why
-                    known.append((claim.source, means, standing_of(why)))
+                    known[means, standing_of(why)].add(claim.source)
 
     def _ways_to_reach(
         self, action: PlayerAction, thing: Thing, claim: Claim, option: Option, known: _Sources
@@ -113,13 +117,13 @@ class Sources:
         links = self._links[least]
 
         def is_on_the_way(region: int) -> bool:
-            is_reached = region in self._map.regions and region in links.reached(source, means)
-            return is_reached and links.can_pass(region) and (leaves or source in links.reached(region, Means()))
+            can_pass = region in self._map.regions and links.can_pass(region)
+            return can_pass and (leaves or source in links.reached(region, Means()))
 
-        return any(
-            standing >= least and needed.is_within(means) and (region == source or is_on_the_way(region))
-            for region, needed, standing in known
+        usable = (
+            regions for (needed, standing), regions in known.items() if standing >= least and needed.is_within(means)
         )
+        return any(source in each or any(map(is_on_the_way, each & links.reached(source, means))) for each in usable)
 
     def _stands_near(self, region: int, thing: Thing) -> bool:
         body = self._map.level.body
