@@ -54,11 +54,11 @@ class LinkedMaps:
         )
         return path
 
-    def bring(self, *arguments):
+    def bring(self, *arguments, exits_with=0):
         """Run the command, on the whole folder if no path comes first. Gives what it prints."""
         paths = () if arguments and not isinstance(arguments[0], str) else (self.maps,)
         status, out, err = self._cli("import", *paths, *arguments, "-o", self.game)
-        assert status == 0, err
+        assert status == exits_with, out + err
         return out
 
     @property

@@ -21,6 +21,7 @@ from doorsmith_editor.exchange.importers.reporting import link_summary
 
 @gc_paused()
 def import_maps(flags: Namespace) -> int:
+    status = 0
     try:
         source = open_source(*flags.files, progress=_show_progress)
         chosen = chosen_options(flags, source)
@@ -30,10 +31,11 @@ def import_maps(flags: Namespace) -> int:
             target: ImportTarget = "new" if flags.as_new else ImportOf(flags.update) if flags.update else "recognised"
             plan = import_to_folder(source, flags.output, chosen, target=target, progress=_show_progress)
             lines = _report(plan, flags.output)
+            status = 1 if plan.imported.skipped else 0
     finally:
         _show_progress("", None)
     print("\n".join(lines))
-    return 0
+    return status
 
 
 def _show_progress(text: str, share: float | None) -> None:

@@ -57,7 +57,7 @@ def test_bad_maps_are_reported_and_the_rest_come_in(linked):
         ldtk_files.level("Lost", uid=7, layerInstances=None, externalRelPath="no.ldtkl"),
     ]
     ldtk_files.write(linked.maps / "more", [], levels)
-    report = linked.bring()
+    report = linked.bring(exits_with=1)
     skipped = [line for line in report.splitlines() if line.startswith("skipped")]
     assert [sum(name in line for line in skipped) for name in ("c.tmx", "bad.png", "gone.tmx", "no.ldtkl")] == [1] * 4
     assert (titles(linked), "b, out: there is no map 'c'" in report) == (["Hill", "a", "b"], True)
@@ -78,7 +78,7 @@ def test_a_map_that_breaks_keeps_its_scene_and_its_links_and_one_that_is_deleted
     before, good = contents(linked.game / "scenes"), b.read_text()
     b.write_text("<map")
     lone.unlink()
-    report = linked.bring()
+    report = linked.bring(exits_with=1)
     del before["lone.json"]
     assert (contents(linked.game / "scenes"), "conflict" in report) == (before, False)
     b.write_text(good)
