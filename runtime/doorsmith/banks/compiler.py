@@ -16,6 +16,7 @@ from doorsmith.model.entities.archetypes import ArchetypeCatalogue
 from doorsmith.model.entities.hierarchy import resolve_hierarchy
 from doorsmith.model.entities.tagged_sprites import TagWriter
 from doorsmith.model.game.ability_actions import with_ability_actions
+from doorsmith.model.game.settings import GameModel
 from doorsmith.model.identity.save_index import SceneIndex, scene_index
 from doorsmith.model.io.bitmap_fonts import font_pages, is_bmfont
 from doorsmith.model.project.project import GAME_FILE, ProjectSource
@@ -47,6 +48,7 @@ class Compiler:
     def __init__(self, project: ProjectSource) -> None:
         self._project = project
         self._cache: WeakKeyDictionary[SceneSource, _CompiledScene] = WeakKeyDictionary()
+        self._last_shared: tuple[object, ArchetypeCatalogue, set[str]] | None = None
 
     def whole_game(self) -> Build:
         """Compile every registered scene, the startup scene first. Raises `InputError` if there is none."""
@@ -73,7 +75,7 @@ class Compiler:
     def _build(self, scenes: Sequence[SceneSource]) -> IncrementalTask[Build]:
         project = self._project
         game = project.game.model.without("editor")
-        catalogue = project.catalogue()
+        catalogue, shared_assets = self._shared(game)
         tilesets = project.tilesets_by_id()
         shared_inputs: tuple[object, ...] = (
             game.without("scenes"),
@@ -93,7 +95,7 @@ class Compiler:
             compiled.append(cached)
             yield
 
-        assets = game_assets(game, catalogue.resolved).union(*(each.assets for each in compiled))
+        assets = shared_assets.union(*(each.assets for each in compiled))
         assets |= font_pages(assets, project.files.read)
         assets.update(tileset.image for tileset in tilesets.values())
         if scripts := project.files.find("scripts", ".py"):
@@ -122,6 +124,14 @@ class Compiler:
             read_asset=project.files.read_asset,
             left_out={scene.model.id: scene.model.title for scene in project.all_scenes() if scene not in included},
         )
+
+    def _shared(self, game: GameModel) -> tuple[ArchetypeCatalogue, set[str]]:
+        """The archetypes, and the assets that they and the game name."""
+        inputs = game, [source.model for source in self._project.archetypes.values()]
+        if self._last_shared is None or self._last_shared[0] != inputs:
+            catalogue = self._project.catalogue()
+            self._last_shared = inputs, catalogue, game_assets(game, catalogue.resolved)
+        return self._last_shared[1:]
 
     def _compile(
         self, scene: SceneSource, seed: int, inputs: tuple[object, ...], catalogue: ArchetypeCatalogue

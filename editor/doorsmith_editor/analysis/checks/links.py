@@ -47,19 +47,20 @@ class LinkChecks:
 
     def _check_link(self, link: Link) -> Iterator[Problem]:
         index = self._index
-        to_location, at_location = map(link.location.at, ("door.to", "door.at") if link.is_door else ("travel", "at"))
+        to_field, at_field = ("door.to", "door.at") if link.is_door else ("travel", "at")
+        at = link.location.at
         if link.to is None:
-            yield to_location.problem("door-unwired", "this door leads nowhere yet", "warning")
+            yield at(to_field).problem("door-unwired", "this door leads nowhere yet", "warning")
         elif (target := index.by_id.get(link.to)) is None:
             if not index.knows_every_scene:
                 return
             named = next((each for each in index.by_id.values() if each.model.name == link.to), None)
             hint = f"; links use the id, {named.model.id!r}" if named else suggestion(link.to, index.by_id)
-            yield to_location.problem("unknown-scene", f"there is no scene with the id {link.to!r}{hint}")
+            yield at(to_field).problem("unknown-scene", f"there is no scene with the id {link.to!r}{hint}")
         elif target not in index.registered and target.path != link.location.file:
-            yield to_location.problem("unknown-scene", f"{target.model.title} is a draft, not a scene of the game")
+            yield at(to_field).problem("unknown-scene", f"{target.model.title} is a draft, not a scene of the game")
         elif link.at is not None and not self._has_target(target, link.at):
-            yield at_location.problem("unknown-target", self._missing_target_message(target, link.at))
+            yield at(at_field).problem("unknown-target", self._missing_target_message(target, link.at))
         else:
             self._arrivals[target, link.at] = None
 

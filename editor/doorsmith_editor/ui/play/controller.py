@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Literal
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from doorsmith.save import MemoryStorage
     from doorsmith.scenes.faults import ScriptError
     from doorsmith.scenes.start_options import StartOptions
+    from doorsmith_editor.ui.play.decoded_sounds import DecodedSounds
     from doorsmith_editor.ui.play.drivers import PlayDriver
 
 Profile = Literal["scene", "game"]
@@ -77,6 +79,7 @@ class PlayController(QObject):
         self._last_scene: SceneSource | None = None
         self._saves: dict[str, bytes] = {}  # they last from one Play to the next, and never reach the disk
         self._player_options: MemoryStorage | None = None  # likewise
+        self._sounds: DecodedSounds | None = None
         self._keeps_saves = True
         self._why_paused = ""
 
@@ -347,14 +350,17 @@ class PlayController(QObject):
         from doorsmith.audio import open_device
         from doorsmith.host import desktop_host
         from doorsmith.save import MemoryStorage
+        from doorsmith_editor.ui.play.decoded_sounds import DecodedSounds
 
         self._player_options = options = self._player_options or MemoryStorage()
-        return desktop_host(
+        self._sounds = self._sounds or DecodedSounds()
+        host = desktop_host(
             open_output=open_device,
             script_seconds=self.script_seconds,
             options_storage=options,
             ask_for_time=self.ask_for_time,
         )
+        return replace(host, decode_sound=self._sounds.decode)
 
     def _log_output_of(self, recorder: "Recorder") -> None:
         recorder.run.context.events.on("*", self._log_event)

@@ -8,6 +8,7 @@ from operator import attrgetter
 from doorsmith.banks.build import Build
 from doorsmith.core.incremental import IncrementalTask, batches, run_to_end, yield_after
 from doorsmith.ecs.entity import Entity, Facing, Handle
+from doorsmith.ecs.vec import new_tuple
 from doorsmith.ecs.world import World
 from doorsmith.model.components.entity import COMPONENTS, Components, Placement
 from doorsmith.model.components.movement import Body
@@ -36,7 +37,7 @@ class SpawnOptions:
     parent: Entity | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class _SpawnTree:
     """One placement with its children: the authored members, and the entities of those that are alive."""
 
@@ -166,24 +167,30 @@ class Spawner:
         dead = set(data.get("dead", ()))
         rows = data.get("rows", {})
         spawned = [(Placement.model_validate(stored), True) for stored in data.get("spawned", ())]
+        # For speed, only the first plain instance of each archetype is created. The rest are copied from it.
+        prototypes: dict[str | None, tuple[Entity, Components]] = {}
+        copies: dict[str, tuple[Entity, _SpawnTree]] = {}
         for batch in batches([*((each, False) for each in authored), *spawned]):
-            # For speed, only the first plain instance of each archetype is created. The rest are copied from it.
-            prototypes: dict[str | None, Entity] = {}
-            copies: dict[str, tuple[Entity, _SpawnTree]] = {}
             for placement, is_spawned in batch:
+                name, archetype = placement.id, placement.archetype
                 # What was spawned from an archetype that the designer has since deleted goes with it.
-                if is_spawned and placement.archetype is not None and placement.archetype not in self.build.archetypes:
+                if is_spawned and archetype is not None and archetype not in self.build.archetypes:
+                    continue
+                is_new = not (name in dead or name in copies or self._world.find(name))
+                is_plain = is_new and placement.active and not placement.components.model_fields_set
+                if is_plain and archetype in prototypes:
+                    prototype, parts = prototypes[archetype]
+                    member = new_tuple(
+                        ResolvedEntity, (name, archetype, None, placement.pos, placement.facing, True, parts)
+                    )
+                    copies[name] = prototype, _SpawnTree(placement, [member], is_spawned, {})
                     continue
                 tree = self._new_tree(placement, is_spawned)
-                name = placement.id
-                plain = _is_plain(tree) and not (name in dead or name in copies or self._world.find(name))
-                if plain and (prototype := prototypes.get(placement.archetype)):
-                    copies[name] = prototype, tree
-                    continue
                 self._make_copies(group, copies)
                 self._make_tree(group, tree, dead, rows)
-                if plain:
-                    (prototypes[placement.archetype],) = tree.live
+                parts = tree.members[0].components
+                if is_plain and not (parts.children or parts.scripts):
+                    prototypes[archetype] = next(iter(tree.live)), parts
             self._make_copies(group, copies)
             yield from yield_after(batch)
 
@@ -281,13 +288,6 @@ class Spawner:
                 self._dead_authored += not old.spawned and old in self._scene_group
                 if old.spawned and not old.live:
                     (self._player_group if old in self._player_group else self._scene_group).pop(old, None)
-
-
-def _is_plain(tree: _SpawnTree) -> bool:
-    """Whether it is one active entity that is just its archetype, and has no scripts."""
-    placement = tree.placement
-    parts = tree.members[0].components
-    return placement.active and not (placement.components.model_fields_set or parts.children or parts.scripts)
 
 
 def _live(group: _Group) -> dict[Entity, ResolvedEntity]:
