@@ -31,6 +31,20 @@ def stable_hash(seed: int, name: str) -> int:
     return int.from_bytes(digest[:8], "big") >> 11
 
 
+def position_after(position: int, count: int) -> int:
+    """Where a source is after so many draws."""
+    return (position + count * _STRIDE) & _MASK
+
+
+def bits_after(position: int, count: int) -> NDArray[np.uint64]:
+    """The draws that a source at this position would make next."""
+    bits: NDArray[np.uint64] = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(_STRIDE) + np.uint64(position)
+    bits = (bits ^ (bits >> 30)) * np.uint64(_FIRST_MIX)
+    bits = (bits ^ (bits >> 27)) * np.uint64(_SECOND_MIX)
+    bits ^= bits >> 31
+    return bits
+
+
 class RandomSource:
     """SplitMix64, seeded with the low 64 bits of a whole number.
 
@@ -91,18 +105,13 @@ class RandomSource:
             raise ValueError(f"a chance is from 0 to 1, not {probability}; write 25% as 0.25")
         return self.random() < probability
 
-    def next_bits(self, count: int) -> NDArray[np.uint64]:
-        """The next `count` draws of 64 bits each, made in bulk."""
+    def skip(self, count: int) -> int:
+        """Pass over some draws. Gives the position that they came after, for `bits_after`."""
         if self._guard is not None:
             self._guard()
-        bits: NDArray[np.uint64] = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(_STRIDE) + np.uint64(
-            self._state
-        )
-        self._state = (self._state + count * _STRIDE) & _MASK
-        bits = (bits ^ (bits >> 30)) * np.uint64(_FIRST_MIX)
-        bits = (bits ^ (bits >> 27)) * np.uint64(_SECOND_MIX)
-        bits ^= bits >> 31
-        return bits
+        before = self._state
+        self._state = position_after(before, count)
+        return before
 
     def _next(self) -> int:
         if self._guard is not None:

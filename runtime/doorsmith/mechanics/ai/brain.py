@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from doorsmith.ecs.columns import Slots
+from doorsmith.ecs.columns import Columns, Slots
 from doorsmith.ecs.entity import Entity
 from doorsmith.ecs.roster import EntitySet
 from doorsmith.mechanics.ai.ai_movement import MOVEMENTS, THINK_TICKS, add_sway
@@ -16,6 +16,7 @@ from doorsmith.mechanics.movement.bodies import falls, walk
 from doorsmith.mechanics.movement.falling import JUMP, motion_clips
 from doorsmith.mechanics.story.actions import run_actions
 from doorsmith.model.components.brain import Brain, State
+from doorsmith.model.scene.tilemap import Mask
 
 _FOR_EVER = 1 << 40
 """The longest sleep of a brain whose state has no changes, and no actions to repeat."""
@@ -56,8 +57,8 @@ class BrainSystem:
                 if columns.is_active[row.slot]:  # or an earlier one's action has switched it off
                     self._update(row.entity)
         else:
-            wake = columns.wake[: len(context.world.slots)]
-            due = (columns.active[: len(wake)] & (wake > 0) & (wake <= tick)).nonzero()[0]
+            thinking = columns.derived(_thinking)
+            due = (thinking & (columns.wake[: len(thinking)] <= tick)).nonzero()[0]
             due = due[columns.order[due].argsort()]
             while len(due := self._update_until_an_action(due)):
                 due = due[columns.active[due]]
@@ -198,6 +199,12 @@ class BrainSystem:
         if brain and (memory := BRAIN_MEMORY.get(entity)):
             state = current_state(brain.states, memory)
             self._posed.include(entity, bool(state and (_is_posed(state) or brain.climbs)))
+
+
+def _thinking(columns: Columns) -> Mask:
+    """Whether each is active and has a brain, as far as the last that has."""
+    thinking: Mask = columns.active & (columns.wake > 0)
+    return thinking[: thinking.nonzero()[0].max(initial=-1) + 1]
 
 
 def _is_posed(state: State) -> bool:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from doorsmith.core.random_source import RandomSource, bits_after, position_after
+from doorsmith.ecs.columns import Floats
 from doorsmith.mechanics.ai.ai_movement import COMPASS, THINK_TICKS
 from doorsmith.mechanics.ai.walk_queue import WalkQueue
 from doorsmith.mechanics.movement.bodies import head_all_along
@@ -12,21 +14,48 @@ _SHORTEST_WALK = 40
 _LONGEST_WALK = 110
 _SHARE_OF_RESTS = 0.3
 _SPAN_OF_A_SHARE = float(1 << 53)
+_DRAWS = 4
+_MOST_AHEAD = 2048
 
 
-def choose_walks(context: RunContext, queue: WalkQueue) -> None:
+class WalkDice:
+    """Turns draws into walks. It works ahead while nothing else draws, since a call to NumPy costs more than a row."""
+
+    def __init__(self) -> None:
+        self._ahead = np.zeros((5, 0))
+        self._position: int | None = None
+        """That of the source which would draw the first of them."""
+        self._made = 0
+
+    def throw(self, source: RandomSource, count: int) -> Floats:
+        """Rows of the most ticks, 1 for a walk and 0 for a rest, the way's x and y, and the share of the radius."""
+        position = source.skip(_DRAWS * count)
+        if position != self._position or self._ahead.shape[1] < count:
+            self._made = max(count, min(2 * self._made, _MOST_AHEAD)) if position == self._position else count
+            self._ahead = _walks_after(position, self._made)
+        self._position = position_after(position, _DRAWS * count)
+        thrown, self._ahead = self._ahead[:, :count], self._ahead[:, count:]
+        return thrown
+
+
+def _walks_after(position: int, count: int) -> Floats:
+    # Four draws each, in this order: recordings depend on it.
+    length, direction, reach, rest = bits_after(position, _DRAWS * count).reshape(-1, _DRAWS).T
+    longest = _SHORTEST_WALK + length % (_LONGEST_WALK - _SHORTEST_WALK + 1)
+    walks = (rest >> 11) / _SPAN_OF_A_SHARE >= _SHARE_OF_RESTS
+    way = (direction % len(COMPASS)).astype(np.intp)
+    return np.array((longest, walks, _WAYS_X[way], _WAYS_Y[way], (reach >> 11) / _SPAN_OF_A_SHARE), np.float64)
+
+
+def choose_walks(context: RunContext, queue: WalkQueue, dice: WalkDice) -> None:
     """Each rests, or heads for a spot near its home. Call it before anything else draws from the random source."""
     slots, minds = queue.take()
     columns = context.world.columns
     home_x, home_y, radius, speed, falling, most_sleep = columns.gait.take(slots, axis=0).T
-    # Four draws each, in this order: recordings depend on it.
-    length, direction, reach, rest = context.scene.random.next_bits(4 * len(slots)).reshape(-1, 4).T
-    longest = (_SHORTEST_WALK + length % (_LONGEST_WALK - _SHORTEST_WALK + 1)).astype(np.float64)
-    walks = (rest >> 11) / _SPAN_OF_A_SHARE >= _SHARE_OF_RESTS
-    way = (direction % len(COMPASS)).astype(np.intp)
-    far = radius * ((reach >> 11) / _SPAN_OF_A_SHARE)
+    longest, walks, way_x, way_y, reach = dice.throw(context.scene.random, len(slots))
+    far = radius * reach
     here = columns.position.take(slots, axis=0)
-    x, y = home_x + _WAYS_X[way] * far - here[:, 0], home_y + _WAYS_Y[way] * far - here[:, 1]
+    x, y = home_x + way_x * far - here[:, 0], home_y + way_y * far - here[:, 1]
     if context.scene.movement == "platformer":
         fallers = slots[falling > 0]
         fall_speeds = columns.velocity[fallers, 1]

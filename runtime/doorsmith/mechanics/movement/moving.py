@@ -25,7 +25,7 @@ class _BodyKinds:
     """What the bulk path needs of the columns that seldom change."""
 
     def __init__(self, columns: Columns) -> None:
-        self.inactive = np.flatnonzero(~columns.active)
+        self.inactive = np.flatnonzero(~columns.active & (columns.order > 0))
         self.parents = np.flatnonzero(columns.has_children)
         self.solids = np.flatnonzero(columns.active & columns.solid)
         self.heeds_walls = columns.has_body & (columns.mask & np.uint64(WALLS) != 0)
@@ -145,7 +145,8 @@ def _move_in_bulk(context: RunContext, dt: float, moved_already: list[int], drif
     for slot, drift in drifts.items():
         steps[slot] += (drift[0] * dt, drift[1] * dt)
     kinds = columns.derived(_BodyKinds)
-    steps[kinds.inactive[: kinds.inactive.searchsorted(count)]] = 0
+    if len(kinds.inactive):
+        steps[kinds.inactive] = 0
     if moved_already:
         steps[moved_already] = 0
     sizes = np.abs(steps)
