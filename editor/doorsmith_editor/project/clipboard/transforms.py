@@ -5,9 +5,9 @@ from typing import Literal
 import numpy as np
 
 from doorsmith.model.components.entity import Placement
-from doorsmith.model.entities.archetypes import ArchetypeCatalogue
 from doorsmith.model.map.terrain_values import ValueGrid
 from doorsmith.model.map.tiles import FLIP_D, FLIP_H, FLIP_V, FLIPS, Cells, TileGrid
+from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.schema.base import DIRECTIONS, Facing
 from doorsmith.worlds.zone_areas import blocks_of, mask_of
@@ -15,6 +15,7 @@ from doorsmith_editor.project.clipboard.fragments import area_of, moved_point
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.overrides import with_components, with_field
 from doorsmith_editor.project.edits import shape_edits
+from doorsmith_editor.project.edits.door_art import turned_with_facing
 from doorsmith_editor.project.edits.entity_edits import Point
 from doorsmith_editor.project.painting import tile_painting
 
@@ -22,11 +23,14 @@ Turn = Literal["across", "over", "right", "left"]
 """A horizontal flip ("across"), a vertical flip ("over"), or a quarter turn."""
 
 
-def transform_fragment(fragment: SceneSource, turn: Turn, catalogue: ArchetypeCatalogue | None = None) -> SceneSource:
+def transform_fragment(
+    fragment: SceneSource, turn: Turn, project: ProjectSource | None = None, from_the_side: bool = False
+) -> SceneSource:
     """Flip or rotate a fragment's tiles, walls, positions, facings and paths. Raises `EditError`.
 
-    With a `catalogue`, the paths that entities inherit are turned too.
+    With a `project`, the paths that entities inherit are turned too, and so are doors' pictures unless `from_the_side`.
     """
+    catalogue = project.catalogue() if project else None
     model = fragment.model
     width, height = area_of(fragment).size
     for layer in (*model.layers, *(each.layout for each in model.terrains)) if turn in ("right", "left") else ():
@@ -52,11 +56,12 @@ def transform_fragment(fragment: SceneSource, turn: Turn, catalogue: ArchetypeCa
             own = with_field(own, "spring", "push", -parts.spring.push)
         return entity if own is entity.components else with_components(entity, own)
 
+    def transform_entity(entity: Placement) -> Placement:
+        moved = entity.changed(pos=transform_point(entity.pos), facing=facing(entity.facing))
+        return turned_with_facing(project, entity, moved, from_the_side) if project else moved
+
     grids = {name: TileGrid(transform_cells(grid.cells, turn), grid.tilesets) for name, grid in fragment.grids.items()}
-    entities = [
-        each.changed(pos=transform_point(each.pos), facing=facing(each.facing))
-        for each in map(with_turned_motion, model.entities)
-    ]
+    entities = [transform_entity(with_turned_motion(each)) for each in model.entities]
     model = model.changed(
         size=size,
         layers=[each.changed(size=grids[each.id].cells.shape[::-1]) if each.size else each for each in model.layers],

@@ -11,6 +11,7 @@ from doorsmith.worlds.seeds import world_of
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import random_id, unique_name
 from doorsmith_editor.project.document.overrides import with_components, with_values
+from doorsmith_editor.project.edits.door_art import turned_with_facing
 
 Point = tuple[float, float]
 
@@ -55,11 +56,14 @@ def place_archetype(document: Document, scene: SceneSource, archetype: str, poin
 def set_entities(
     document: Document, scene: SceneSource, entities: Sequence[Placement], label: str, merge: Hashable = None
 ) -> None:
-    """Replace entities by id. One whose only change is its anchor stays where it is."""
+    """Replace entities by id. One whose only change is its anchor stays in place. A door's art follows its facing."""
+    from_the_side = scene.model.movement == "platformer"
     replacements = {entity.id: entity for entity in entities}
 
     def replaced(old: Placement) -> Placement:
-        new = replacements.pop(old.id, old)
+        if (new := replacements.pop(old.id, old)) is old:
+            return old
+        new = turned_with_facing(document.project, old, new, from_the_side)
         if new.anchor == old.anchor or new.pos != old.pos:
             return new
         return anchored(new.changed(anchor=old.anchor), new.anchor, all_places(document.project, scene))

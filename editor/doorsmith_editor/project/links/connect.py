@@ -18,9 +18,9 @@ from doorsmith.physics.collision_map import CollisionMap
 from doorsmith.worlds.generated_scene import generate_scene
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import random_id
+from doorsmith_editor.project.edits.door_art import archetype_for_doors, picture_box, suited_to_wall
 from doorsmith_editor.project.edits.entity_edits import add_entities, positions
 from doorsmith_editor.project.edits.library_edits import add_archetype
-from doorsmith_editor.project.links.door_art import picture_box, suited_to_wall
 from doorsmith_editor.project.links.world_map import opposite
 
 Cell = tuple[int, int]
@@ -55,15 +55,7 @@ def place_door(document: Document, scene: SceneSource, door: Placement, side: Fa
 
 def door_archetype(document: Document) -> str:
     """The archetype for new doors. It is added if the project has none."""
-    resolved = document.project.catalogue().resolved
-    plain = [
-        name
-        for name, components in resolved.items()
-        if not (components.door and (components.door.needs or components.door.when))
-    ]
-    if "door" in plain:
-        return "door"
-    found = next((name for name in plain if resolved[name].door), None)
+    found = archetype_for_doors(document.project.catalogue())
     return found or add_archetype(document, "door", Components(body=Body(size=(1, 1)), door=Door())).model.id
 
 

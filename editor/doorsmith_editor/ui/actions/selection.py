@@ -62,8 +62,10 @@ def turn(workspace: Workspace, direction: transforms.Turn) -> None:
     """Flip or rotate the current stamp, or the selection if a selection tool is active."""
     tool_state = workspace.toolbox.state
     if tool_state.tool in ("stamp", "paste") and tool_state.fragment:
-        catalogue = workspace.session.art_cache.catalogue
-        workspace.toolbox.set(fragment=transforms.transform_fragment(tool_state.fragment, direction, catalogue))
+        session = workspace.session
+        from_the_side = bool(session.scene and session.scene.model.movement == "platformer")
+        turned = transforms.transform_fragment(tool_state.fragment, direction, session.project, from_the_side)
+        workspace.toolbox.set(fragment=turned)
     elif tool_state.tool in ("select", "area") and (selection := canvas_selection(workspace)):
         selection.turn(direction)
     elif tool_state.stamp:

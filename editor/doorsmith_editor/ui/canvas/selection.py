@@ -87,7 +87,8 @@ class CanvasSelection:
 
     def turn(self, turn: transforms.Turn) -> None:
         area = self.area
-        fragment = transforms.transform_fragment(self.fragment(), turn, self._canvas_scene.session.art_cache.catalogue)
+        from_the_side = self._scene.model.movement == "platformer"
+        fragment = transforms.transform_fragment(self.fragment(), turn, self._document.project, from_the_side)
         spare = [int((old - new) / 2) for old, new in zip(area.size, fragments.area_of(fragment).size, strict=True)]
         corner = self._canvas_scene.clamped(fragments.area_of(fragment, area[:2]).moved(*spare))[:2]
         self.replace(fragment, corner, "Flip" if turn in ("across", "over") else "Turn")

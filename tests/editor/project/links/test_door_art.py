@@ -1,7 +1,9 @@
 import pytest
 
 from doorsmith.model.schema.base import DIRECTIONS, FACINGS
+from doorsmith_editor.project.clipboard.transforms import transform_fragment
 from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.edits.entity_edits import set_component_fields, set_entities
 from doorsmith_editor.project.edits.scene_edits import add_scene
 from doorsmith_editor.project.links.connect import connect
 from doorsmith_editor.project.links.redirect import move_door
@@ -31,6 +33,30 @@ def test_a_door_that_moves_to_the_top_wall_stands_upright_again(game):
     document, hall, door = joined(game, "east")
     vault = document.project.find_scene("vault")
     assert vault.entity(move_door(document, hall, door.id, vault, "north")).components.sprite is None
+
+
+@pytest.mark.parametrize("side", ["north", "east"])
+def test_the_picture_follows_a_later_change_of_facing(game, side):
+    document, hall, door = joined(game, side)
+    for facing, rotation in (("east", 270), ("north", 180), ("south", 0), ("west", 90)):
+        set_entities(document, hall, [hall.entity(door.id).changed(facing=facing)], "Set facing")
+        sprite = document.project.catalogue().components(hall.entity(door.id)).sprite
+        assert (sprite.rotation, sprite.offset) == (rotation, tuple(-each / 2 for each in DIRECTIONS[facing]))
+
+
+def test_the_picture_turns_with_a_stamp(game):
+    document, hall, door = joined(game, "east")
+    stamp = transform_fragment(hall, "across", document.project)
+    assert stamp.entity(door.id).components.sprite.rotation == 270
+
+
+@pytest.mark.parametrize(("scene", "sprite"), [({}, {"rotation": 15}), ({"movement": "platformer"}, {"flat": False})])
+def test_a_change_of_facing_leaves_a_picture_that_was_turned_by_hand_or_is_seen_from_the_side(game, scene, sprite):
+    document, hall, door = joined(game, "north", **scene)
+    set_component_fields(document, hall, door.id, "sprite", sprite, "Set sprite")
+    before = hall.entity(door.id)
+    set_entities(document, hall, [before.changed(facing="north")], "Set facing")
+    assert hall.entity(door.id).components == before.components
 
 
 def test_a_door_seen_from_the_side_is_not_turned(game):

@@ -25,6 +25,30 @@ def suited_to_wall(project: ProjectSource, door: Placement, from_the_side: bool)
     return with_components(door, with_field(own, "sprite", "offset", _turned_offset(sprite, door.facing)))
 
 
+def turned_with_facing(project: ProjectSource, before: Placement, after: Placement, from_the_side: bool) -> Placement:
+    """`after`, suited to its new wall if its facing changed and it is a door whose picture the editor turns."""
+    if before.facing == after.facing:
+        return after
+    catalogue = project.catalogue()
+    plain = _unturned(catalogue, after)
+    own = plain.components.sprite
+    if not catalogue.components(after).door or (own and own.model_fields_set & {"rotation", "offset"}):
+        return after
+    is_automatic = plain is not after or after.archetype == archetype_for_doors(catalogue)
+    return suited_to_wall(project, after, from_the_side) if is_automatic else after
+
+
+def archetype_for_doors(catalogue: ArchetypeCatalogue) -> str | None:
+    """The one that new doors are given, if the project has one that suits."""
+    resolved = catalogue.resolved
+    plain = [
+        name
+        for name, components in resolved.items()
+        if not (components.door and (components.door.needs or components.door.when))
+    ]
+    return "door" if "door" in plain else next((name for name in plain if resolved[name].door), None)
+
+
 def picture_box(project: ProjectSource, door: Placement, from_the_side: bool) -> Box:
     """The door's cell and as much as its picture reaches over the wall behind it, about its centre, in tiles."""
     sprite = project.catalogue().components(suited_to_wall(project, door, from_the_side)).sprite
