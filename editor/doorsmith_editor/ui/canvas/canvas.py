@@ -226,6 +226,8 @@ class Canvas(Viewport):
             if type(self._tool) is not TOOLS[self._toolbox.state.tool]:  # a handle had brought its own
                 self._change_tool()
             self._update_pointer(event)
+            if self._preview_box is not None:  # handles are hidden while a button is down
+                self._update_part(self._preview_box)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = self.to_content(event.position())
@@ -300,6 +302,9 @@ class Canvas(Viewport):
         elif before != self._preview_box:
             self._update_part(before | self._preview_box)
         return self.pointer
+
+    def _find_preview_box(self) -> None:
+        self._preview_box = self._tool.preview_box(self.pointer) if self.pointer else None
 
     def _invalidate(self, part: QRectF | None) -> None:
         self.view_cache.invalidate(part)
@@ -416,7 +421,7 @@ class Canvas(Viewport):
             self._button = None
             self._session.document.history.end()
         self._tool = self._new_tool()
-        self._preview_box = None
+        self._find_preview_box()
         if self._toolbox.state.tool != "area":
             self.canvas_scene.area = None
         self.status_changed.emit()
@@ -446,11 +451,13 @@ class Canvas(Viewport):
     def _reload(self) -> None:
         self._destination = None
         self.canvas_scene.reload()
+        self._preview_box = None
         self.update()
 
     def _on_edit_finished(self) -> None:
         self._destination = None
         self.canvas_scene.update_after_edit()
+        self._find_preview_box()
         self.update()
 
     def _repaint(self) -> None:

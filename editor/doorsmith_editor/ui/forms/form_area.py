@@ -20,6 +20,11 @@ class FormArea(QScrollArea):
     def __init__(self, session: Session) -> None:
         super().__init__(widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # A bar that came and went would change the width, and so have each form laid out twice.
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        bar = self.verticalScrollBar()
+        bar.setEnabled(False)  # the theme draws no handle then
+        bar.rangeChanged.connect(self._enable_bar)
         self.form: Form | None = None
         self._session = session
         # Forms are created inside this widget, since reparenting one restyles all its widgets, which is slow.
@@ -69,8 +74,10 @@ class FormArea(QScrollArea):
 
     def _bring_out(self, form: Form, position: int) -> None:
         form.refresh()  # while it is hidden, so that it is laid out once
+        self._inside.setMinimumHeight(form.height())  # or it is first squeezed into the last form's height
         self._column.addWidget(form)
         form.show()
+        self._inside.setMinimumHeight(0)
         self.verticalScrollBar().setValue(position)
 
     def show_section(self, title: str) -> None:
@@ -82,6 +89,9 @@ class FormArea(QScrollArea):
             for _ in range(_MAX_NESTING):  # a new form is laid out a level at a time
                 QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
             self.verticalScrollBar().setValue(heading.y() - _ABOVE_HEADING)
+
+    def _enable_bar(self, least: int, most: int) -> None:
+        self.verticalScrollBar().setEnabled(most > least)
 
     def _show_end(self) -> None:
         bar = self.verticalScrollBar()

@@ -1,8 +1,11 @@
 """A view draws only what is new. It must come to the same picture as drawing it all."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtTest import QTest
 
 from doorsmith.backends.qt.images import pixels_of
 from doorsmith_editor.project.document.document import Document
@@ -25,10 +28,14 @@ def pan_about(editor, view):
     editor.drag(*(start + each for each in way), button=MIDDLE)
 
 
+def channels(image):
+    return pixels_of(image).view(np.uint8).astype(int)
+
+
 def share_that_differs(view):
-    kept = pixels_of(view.grab().toImage()).view(np.uint8).astype(int)
+    kept = channels(view.grab().toImage())
     view.view_cache.invalidate()
-    return (np.abs(kept - pixels_of(view.grab().toImage()).view(np.uint8)) > 24).mean()
+    return (np.abs(kept - channels(view.grab().toImage())) > 24).mean()
 
 
 @pytest.mark.parametrize("zoom", [0.5, 1, 3])
@@ -48,21 +55,35 @@ def test_the_canvas_after_pans_strokes_and_an_undo(sample, zoom):
     assert share_that_differs(canvas) == 0
 
 
+def on_screen(editor, view):
+    box = view.rect().translated(editor.at(view, QPoint(0, 0)))
+    return editor.window.screen().grabWindow(editor.window.winId()).copy(box).toImage()
+
+
+def test_the_screen_after_pointing_and_selecting_is_what_a_whole_repaint_gives(sample):
+    sample.workspace.session.open_scene(sample.scene("puzzle"))
+    canvas = sample.workspace.tabs.canvas
+    sample.workspace.toolbox.set_tool("select")
+    for entity in sample.scene("puzzle").model.entities[:8]:
+        spot = sample.cell(entity.pos[0] - 0.5, entity.pos[1] - 0.5)
+        for act in (partial(QTest.mouseMove, sample.window.windowHandle()), sample.click):
+            act(spot)
+            partly = channels(on_screen(sample, canvas))
+            canvas.repaint()
+            assert np.abs(partly - channels(on_screen(sample, canvas))).max() < 8  # clipped lines are smoothed anew
+
+
 @pytest.mark.parametrize("keys", ["B", "T", "W"])
 def test_the_screen_during_a_stroke_is_what_a_whole_repaint_gives(sample, keys):
-    def on_screen():
-        return sample.window.screen().grabWindow(sample.window.winId()).copy(box).toImage()
-
     sample.workspace.session.open_scene(sample.scene("village"))
     canvas = sample.workspace.tabs.canvas
     sample.drag(sample.tile(0, 0), sample.tile(1, 1))
     sample.keys(keys)
-    box = canvas.rect().translated(sample.at(canvas, QPoint(0, 0)))
-    before = on_screen()
+    before = on_screen(sample, canvas)
     sample.drag(sample.cell(8, 8), sample.cell(9, 8), sample.cell(20, 14), sample.cell(19, 14), release=False)
-    partly = on_screen()
+    partly = on_screen(sample, canvas)
     canvas.repaint()
-    assert before != partly == on_screen()
+    assert before != partly == on_screen(sample, canvas)
 
 
 def test_a_pan_finds_its_surroundings_drawn_and_an_edit_out_of_view_reaches_them(sample, monkeypatch):

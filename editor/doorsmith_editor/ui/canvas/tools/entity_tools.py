@@ -15,6 +15,8 @@ from doorsmith_editor.ui.rendering.outlines import outline
 from doorsmith_editor.ui.style import theme
 
 _MAX_OUTLINED = 200
+_HANDLE_REACH = 24
+"""How far the link handle lies beyond its entity, in the widget's pixels."""
 
 
 class SelectTool(Tool):
@@ -61,6 +63,20 @@ class SelectTool(Tool):
             boxed = self.canvas_scene.names_in(QRectF(self._start, pointer.point).normalized())
             self.session.select(self.scene, dict.fromkeys([*self.session.selected_in(self.scene), *boxed]))
         self._start = self._start_positions = self._dragged_sprites = None
+
+    def preview_box(self, pointer: Pointer) -> QRectF | None:
+        """That of what is under the pointer, unless there is a drag, or a door that shows where it leads."""
+        canvas_scene = self.canvas_scene
+        name = canvas_scene.name_at(pointer.point)
+        selected = self.session.selected_in(self.scene)
+        if any(entity.id == name or (entity.id,) == selected for entity, _ in canvas_scene.doors):
+            return None
+        if self._start is not None:
+            held = self._start_positions
+            if not held or selected != (name,) or self._dragged_sprites or self._targets(pointer) is not held:
+                return None
+        reach = _HANDLE_REACH / pointer.zoom
+        return canvas_scene.boxes_of((name,))[0].adjusted(0, -reach, reach, 0) if name else QRectF()
 
     def preview(self, painter: QPainter, pointer: Pointer) -> None:
         if self._start is not None and self._start_positions is None:

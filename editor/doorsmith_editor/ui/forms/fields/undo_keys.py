@@ -25,7 +25,7 @@ class _UndoKeys(QObject):
         line.editingFinished.connect(self._mark_committed)  # after the editor's own slot, which reads the flag
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+        if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
             return False
         return any(map(event.matches, _KEYS)) and not self._line.isModified()
 

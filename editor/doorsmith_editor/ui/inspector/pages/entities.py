@@ -45,12 +45,16 @@ class _NamedPage(InspectorPage):
         tip = "What refers to it follows a new name, and so does the id by which scripts and tours know it."
         form.add_row("id", "Name", TextEditor(), Binding(lambda: self.title, self._rename), tip)
         position = Binding(
-            lambda: entity_edits.positions(self.scene).get(self.name),
+            self._position,
             lambda point: entity_edits.move(
                 self.document, self.scene, {self.name: point}, merge=(self.scene, self.name)
             ),
         )
         form.add_field(Placement, "pos", position)
+
+    def _position(self) -> entity_edits.Point | None:
+        entity = self.scene.entity(self.name)
+        return self.scene.model.places.get(self.name, entity.pos if entity else None)
 
     def _rename(self, name: str) -> None:
         with self.document.history.step("Rename"):
