@@ -1,6 +1,7 @@
 """What a designer expects to happen next does so without another click."""
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton
 
 from doorsmith.worlds.zone_areas import bounds
@@ -52,6 +53,20 @@ def test_zones_are_stamped_moved_turned_and_deleted_with_their_area(room):
     room.workspace.tabs.canvas.setFocus()
     room.keys("Delete")
     assert list(zones()) == ["zone"]
+
+
+def test_the_preview_of_a_stamp_shows_its_zone(room):
+    def is_tinted(x, y):
+        colour = room.window.grab().toImage().pixelColor(room.cell(x, y))
+        return colour.red() > colour.green() + 20
+
+    room.keys("N", "R")
+    room.drag(room.cell(2, 2), room.cell(4, 2))
+    room.keys("Shift+S")
+    room.drag(room.cell(2, 2), room.cell(4, 4))
+    room.keys("Ctrl+C", "Ctrl+V")
+    QTest.mouseMove(room.window.windowHandle(), room.cell(14, 3))
+    assert [is_tinted(14, y) for y in (1, 2, 3)] == [False, True, False]
 
 
 def test_a_duplicated_scene_comes_into_view(keep):

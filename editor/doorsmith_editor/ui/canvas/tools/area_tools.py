@@ -5,19 +5,20 @@ from PySide6.QtGui import QPainter
 
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.presentation.scene.tile_layout import TileLayout
+from doorsmith.worlds.zone_areas import mask_of
 from doorsmith_editor.project.clipboard import fragments, pasting
 from doorsmith_editor.project.document.document import EditError
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.painting import cell_shapes
 from doorsmith_editor.project.painting.cell_shapes import Cell
 from doorsmith_editor.ui.canvas.canvas_scene import CanvasScene
-from doorsmith_editor.ui.canvas.drawing import draw_sprites
+from doorsmith_editor.ui.canvas.drawing import ZONE_COLOUR, draw_sprites
 from doorsmith_editor.ui.canvas.selection import CanvasSelection
 from doorsmith_editor.ui.canvas.tools.tool import Pointer, Tool
 from doorsmith_editor.ui.rendering.outlines import device_view, draw_mask, outline
 from doorsmith_editor.ui.style import theme
 
-_MAX_SHOWN_WALLS = 250_000
+_MAX_SHOWN_CELLS = 250_000
 
 
 class FragmentPreview:
@@ -29,6 +30,8 @@ class FragmentPreview:
         session = canvas_scene.session
         self._tiles = TileLayout(fragment.tilemap(session.project.game.model), session.art_cache.tile_catalogue)
         self._sprite_batch = session.art_cache.sprite_batch(fragment.model.entities)
+        is_small = fragment.walls.size <= _MAX_SHOWN_CELLS
+        self._zones = [mask_of(zone.area, fragments.area_of(fragment)) for zone in fragment.model.zones if is_small]
 
     def paint(self, painter: QPainter, corner: Cell) -> None:
         canvas_scene = self._canvas_scene
@@ -41,8 +44,10 @@ class FragmentPreview:
             painter.setOpacity(0.85)
             canvas_scene.session.art_cache.draw_tiles(painter, view, self._tiles, "tiles")
         painter.restore()
-        if walls.size <= _MAX_SHOWN_WALLS and walls.any():
+        if walls.size <= _MAX_SHOWN_CELLS and walls.any():
             draw_mask(painter, box, walls, theme.ERROR, 30)
+        for zone in self._zones:
+            draw_mask(painter, box, zone, ZONE_COLOUR, 80)
         draw_sprites(painter, canvas_scene, self._sprite_batch, 0.85, box.topLeft())
         for x, y in self.fragment.model.places.values():
             cell = (corner[0] + int(x), corner[1] + int(y))

@@ -19,7 +19,6 @@ from doorsmith_editor.project.generation import world_edits
 from doorsmith_editor.project.generation.world_presets import PRESETS, preset
 from doorsmith_editor.ui.canvas.overlays.scene_overlays import draw_place
 from doorsmith_editor.ui.forms.fields.basic import ChoiceEditor, SwitchEditor, TextEditor
-from doorsmith_editor.ui.forms.fields.undo_keys import share_undo_keys
 from doorsmith_editor.ui.forms.form import Form
 from doorsmith_editor.ui.forms.form_row import Binding
 from doorsmith_editor.ui.forms.names.scope import FieldScope
@@ -131,9 +130,7 @@ class GeneratorPanel(QWidget):
         self._preview = named(_WorldPreview(self._session, self._previewed), "World preview")
         self._seed = named(TextEditor(optional=True), "seed")
         own = "Empty it to go back to the one made from the game's." if scene else "Scenes' seeds are made from it."
-        self._seed.setToolTip(tooltip(f"The same seed always grows the same world. {own}"))
         self._seed.edited.connect(partial(self._attempt, self._set_seed))
-        share_undo_keys(self._seed)
         reroll = self._button("Reroll", "dice-multiple-outline", "Grow another world from the same settings.")
         reroll.clicked.connect(partial(self._attempt, lambda _: world_edits.reroll(document, scene), None))
         presets = self._button("Preset", "palette-outline", "Replace the settings with ready-made ones.")
@@ -147,13 +144,12 @@ class GeneratorPanel(QWidget):
             bake.clicked.connect(partial(self._attempt, partial(world_edits.bake, document), scene))
             self._clear.clicked.connect(partial(self._attempt, partial(world_edits.clear_painting, document), scene))
         self._shared = label(
-            "These are the game's settings. A change reaches every scene grown from them.", "dim", True
+            "All but the seed are the game's settings. A change reaches every scene grown from them.", "dim", True
         )
         settings = GeneratorSettingsEditor(FieldScope(self._session, scene), with_size=scene is None)
         settings.edited.connect(partial(self._attempt, self._store))
-        caption = label("Seed", "dim")
-        caption.setFixedWidth(80)
-        parts = (self._preview, row(*buttons), self._clear, row(caption, self._seed), self._shared, settings)
+        settings.add_seed(self._seed, f"The same seed always grows the same world. {own}")
+        parts = (self._preview, row(*buttons), self._clear, self._shared, settings)
         self.setLayout(column(*parts, spacing=6, margins=(0, 2, 0, 4)))
         return settings
 

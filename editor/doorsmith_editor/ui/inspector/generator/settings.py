@@ -164,6 +164,10 @@ class GeneratorSettingsEditor(_CompositeEditor):
         )
         self.add_wide("scatters", CardsEditor(scatters), "Scatters")
 
+    def add_seed(self, editor: FieldEditor, tip: str) -> None:
+        """Put the seed, which is stored apart from the settings, in line with them."""
+        self._plain.add_row("Seed", editor, tip, first=True)
+
     def _grounds(self) -> list[str]:
         return [*(band.name for band in self.model.bands), WALLS, PATHS]
 
