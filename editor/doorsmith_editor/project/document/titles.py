@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -31,17 +31,33 @@ def in_words(name: str) -> str:
     return name.replace("_", " ").strip() or name
 
 
+def readable(name: str) -> str:
+    """An id as words: `bell_rung` is "Bell rung"."""
+    return _capitalised(in_words(name))
+
+
+def readable_names(names: Iterable[str]) -> dict[str, str]:
+    """Each id as words, but for those that would then be alike, which stay as they are."""
+    titles = {name: readable(name) for name in names}
+    alike = Counter(titles.values())
+    return {name: title if alike[title] == 1 else name for name, title in titles.items()}
+
+
 def item_label(game: GameModel, item: str) -> str:
-    """An item's title, with its id if another item goes by the same. A title that play fills in gives way to the id."""
-    title = game.item_title(item)
-    if title == item or "{" in title:
-        return item
-    is_shared = any(other != item and title in (other, each.title) for other, each in game.items.items())
+    """An item's title or its id in words, with the id if another item goes by the same."""
+    title = _item_words(game, item)
+    is_shared = any(other != item and title in (other, _item_words(game, other)) for other in game.items)
     return f"{title} ({item})" if is_shared else title
 
 
+def _item_words(game: GameModel, item: str) -> str:
+    """A title that play fills in gives way to the id."""
+    title = game.item_title(item)
+    return readable(item) if title == item or "{" in title else title
+
+
 def archetype_title(archetype: str) -> str:
-    return _capitalised(in_words(archetype))
+    return readable(archetype)
 
 
 def role_of(

@@ -12,7 +12,7 @@ from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.schema.error_messages import BadValue
 from doorsmith.scenes.start_options import StartOptions
 from doorsmith_editor.project.document.document import Document
-from doorsmith_editor.project.document.titles import Titles, item_label
+from doorsmith_editor.project.document.titles import Titles, item_label, readable, readable_names
 from doorsmith_editor.project.refactor.usages import all_symbols
 from doorsmith_editor.ui.play.controller import PROFILES, PlayController, Profile
 from doorsmith_editor.ui.play.tables import children, table
@@ -54,7 +54,7 @@ def arrivals(project: ProjectSource, scene: SceneSource) -> list[tuple[str, str 
         for entity in source.model.entities
         if (door := catalogue.components(entity).door) and door.to == scene.model.id
     ]
-    return [("At its spawn", None), *doors, *((f"At the place {name}", name) for name in scene.model.places)]
+    return [("At its spawn", None), *doors, *((f"At the place {readable(name)}", name) for name in scene.model.places)]
 
 
 class StartDialog(QDialog):
@@ -155,7 +155,8 @@ class StartDialog(QDialog):
             group = QTreeWidgetItem(self.tree, [field.capitalize()])
             values = getattr(loadout, field)
             names = {*(thing.name for thing in all_symbols(project, kind, None)), *values}
-            titles = {name: item_label(project.game.model, name) if kind == "item" else name for name in sorted(names)}
+            titles = readable_names(sorted(names))
+            titles |= {name: item_label(project.game.model, name) for name in names if kind == "item"}
             for name, title in sorted(titles.items(), key=lambda each: each[1].casefold()):
                 item = QTreeWidgetItem(group, [title, json.dumps(values.get(name, default), ensure_ascii=False)])
                 item.setData(0, _NAME, name)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout,
 
 from doorsmith.model.game.intents import AbilityName, Intent
 from doorsmith.model.project.sources import SceneSource
-from doorsmith_editor.project.document.titles import Titles
+from doorsmith_editor.project.document.titles import Titles, item_label
 from doorsmith_editor.project.edits.intent_edits import add_intent
 from doorsmith_editor.project.refactor.usages import all_symbols
 from doorsmith_editor.solver.model.titles import in_words
@@ -60,9 +60,9 @@ class IntentDialog(QDialog):
             self.need.addItem(theme.icon("run-fast"), in_words(name).capitalize())
             self._intents.append(Intent(ability=name))
         items = (each.name for each in all_symbols(project, "item", None))
-        for item in sorted(items, key=lambda each: game.item_title(each).casefold()):
-            self._offer("key-variant", game.item_title(item), item)
-            self.need.addItem(theme.icon("key-variant"), game.item_title(item))
+        for item in sorted(items, key=lambda each: item_label(game, each).casefold()):
+            self._offer("key-variant", item_label(game, item), item)
+            self.need.addItem(theme.icon("key-variant"), item_label(game, item))
             self._intents.append(Intent(needs=item))
 
     def _offer(self, icon: str, text: str, owner: SceneSource | str, entity: str | None = None) -> None:

@@ -84,7 +84,7 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     editor.double_click(editor.item(editor.workspace.scenes, "Meadow"))
     editor.click(editor.cell(*map(int, doors(meadow)[0].pos)))
     assert editor.options("door.to") == ["Nowhere", "Meadow", "Cave"]
-    editor.choose("door.at", "ledge  (place)")
+    editor.choose("door.at", "Ledge  (place)")
     assert doors(meadow)[0].components.door.at == "ledge"
 
     # Problems are live, and a click goes to the culprit.

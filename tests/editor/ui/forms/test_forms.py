@@ -30,7 +30,7 @@ def test_a_rule_is_built_with_forms_and_each_edit_is_one_undo_step(editor, game)
 
     focused = QApplication.focusWidget()
     editor.keys("Ctrl+Z")
-    assert card(editor, "Give 1 × pearl").headline.isChecked()
+    assert card(editor, "Give 1 × Pearl").headline.isChecked()
     assert QApplication.focusWidget() is focused
     editor.keys("Ctrl+Y")
     enter(editor, "GiveAction.count", "1")
@@ -42,16 +42,16 @@ def test_a_rule_is_built_with_forms_and_each_edit_is_one_undo_step(editor, game)
 def test_an_open_card_follows_its_item_through_moves_and_undo(editor, game):
     game.set(rules=[{"on": "game.start", "do": [{"give": "a"}, {"give": "b"}, {"win": True}]}])
     open_game(editor, game, "Rules")
-    press(editor, card(editor, "Give 1 × a").headline)
+    press(editor, card(editor, "Give 1 × A").headline)
     press(editor, editor.field("GiveAction.give", QLineEdit))
     editor.type("x")  # not entered yet
-    press(editor, card(editor, "Give 1 × a").buttons["down"])
+    press(editor, card(editor, "Give 1 × A").buttons["down"])
     press(editor, card(editor, "Win").buttons["duplicate"])
-    press(editor, card(editor, "Give 1 × ax").buttons["remove"])
+    press(editor, card(editor, "Give 1 × Ax").buttons["remove"])
     assert stored(editor)["rules"][0]["do"] == [{"give": "b"}, {"win": True}, {"win": True}]
     editor.keys("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
-    assert [card(editor, f"Give 1 × {item}").headline.isChecked() for item in ("ax", "b")] == [True, False]
-    assert card(editor, "Give 1 × ax").y() < card(editor, "Give 1 × b").y()
+    assert [card(editor, f"Give 1 × {item}").headline.isChecked() for item in ("Ax", "B")] == [True, False]
+    assert card(editor, "Give 1 × Ax").y() < card(editor, "Give 1 × B").y()
 
 
 def test_a_gate_is_linked_by_picking_a_switch_in_another_scene(editor, game):

@@ -22,7 +22,7 @@ def test_a_released_games_save_outlasts_edits_in_the_forms(editor, game, tmp_pat
     press(editor, card(editor, "Say").headline)
     enter(editor, "SayAction.say", "Welcome", QWidget)
     editor.click(editor.item(editor.workspace.tabs.current.list, "Timelines"))
-    press(editor, card(editor, "Give 1 × coin").buttons["duplicate"])
+    press(editor, card(editor, "Give 1 × Coin").buttons["duplicate"])
     press(editor, card(editor, "Wait").buttons["up"])
     editor.keys("Ctrl+S")
     assert stored(editor)["rules"][0]["do"][0] == {"say": "Welcome"}

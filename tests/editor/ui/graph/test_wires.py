@@ -104,7 +104,7 @@ def test_the_menu_locks_a_wire_and_offers_nothing_that_is_disabled(pair):
     menu = wire_menu(pair)
     assert all(each.isEnabled() for each in menu.actions())
     menu.close()
-    pick(pair, "Lock with", "gem")
+    pick(pair, "Lock with", "Gem")
     assert [door.needs for door in doors(pair).values()] == ["gem", "gem"]
     assert undoes_in_one_step(pair)
 
@@ -152,7 +152,7 @@ def test_delete_removes_both_ends_and_undo_selects_the_wire_again(pair, one_way)
 
 def test_an_item_dropped_on_a_wire_locks_it_and_one_dropped_beside_it_does_not(pair):
     pair.click(pair.tab("Items"))
-    gem = pair.item(pair.field("items", QListWidget), "gem")
+    gem = pair.item(pair.field("items", QListWidget), "Gem")
     pair.drag(gem, pair.node("Hall"))
     assert not pair.workspace.session.document.modified
     pair.drag(gem, pair.node("Hall"), on_wire(pair))

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPushButton
 
@@ -30,9 +30,13 @@ def cell_of(editor, place):
     return tuple(map(int, all_places(editor.project, editor.scene("Room"))[place]))
 
 
+def test_the_seed_is_in_line_with_the_settings(fen):
+    assert len({fen.at(fen.field(name), QPoint(0, 0)).x() for name in ("seed", "WorldSettings.scale")}) == 1
+
+
 def test_reroll_and_bake_show_on_the_canvas_and_undo(fen):
     scene, first = fen.scene("Room"), picture(fen)
-    assert not scene.walls.any() and {"start", "glade"} <= set(fen.options("spawn"))
+    assert not scene.walls.any() and {"Start", "Glade"} <= set(fen.options("spawn"))
     press(fen, "Reroll")
     assert scene.model.seed != 4 and picture(fen) != first
     press(fen, "Bake")

@@ -8,6 +8,7 @@ from doorsmith.model.components.shop import Article, Offer
 from doorsmith.model.logic.actions import GiveAction
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.edits.scene_edits import name_scene
+from doorsmith_editor.ui.forms.names.choices import choices
 from doorsmith_editor.ui.forms.names.scope import FieldScope
 from doorsmith_editor.ui.forms.summaries import summary
 from doorsmith_editor.ui.panels.archetypes import ArchetypePalette
@@ -55,6 +56,20 @@ def test_the_inspector_its_pickers_and_the_list_show_names(town):
     assert [row.title for row in town.window.findChild(EntityTree).rows.rows] == ["start", "Door to Vault", "Moth"]
 
 
+def test_names_with_no_title_are_shown_in_words_and_stored_as_they_were(editor, game):
+    game.set(latches={"bell_rung": {}, "gate_up": {}, "Gate_up": {}}, goal="latch('bell_rung')")
+    game.scene("vault", places={"back_stairs": [2.5, 2.5]}, spawn="back_stairs")
+    game.add("hall", thing("gate", "door", 5.5, 5.5, door={"to": "vault", "at": "back_stairs", "needs": "iron_key"}))
+    editor.window.show_document(Document.open(game.path))
+    latches = {each.value: each.text for each in choices(FieldScope(editor.workspace.session), "latch")}
+    assert latches == {"bell_rung": "Bell rung", "gate_up": "gate_up", "Gate_up": "Gate_up"}
+    select(editor, 5, 5)
+    assert editor.field("door.at", QComboBox).currentText() == "Back stairs  (place)"
+    assert editor.field("door.needs", QComboBox).currentText() == "Iron key"
+    editor.fill_in("door.needs", "Iron key")
+    assert not editor.workspace.session.document.modified
+
+
 def test_items_go_by_their_titles_and_are_stored_by_their_ids(editor, game):
     titles = {"key": "Small key", "red": "Orb", "blue": "Orb", "purse": "{count('key')} keys"}
     game.set(items={name: {"title": title} for name, title in titles.items()})
@@ -62,7 +77,7 @@ def test_items_go_by_their_titles_and_are_stored_by_their_ids(editor, game):
     editor.window.show_document(Document.open(game.path))
     select(editor, 5, 5)
     assert editor.field("door.needs", QComboBox).currentText() == "Small key"
-    assert {"Orb (red)", "Orb (blue)", "purse"} < set(editor.options("door.needs"))
+    assert {"Orb (red)", "Orb (blue)", "Purse"} < set(editor.options("door.needs"))
     for typed, stored in (("Orb (blue)", "blue"), ("Small key", "key"), ("red", "red"), ("wand", "wand")):
         editor.fill_in("door.needs", typed)
         assert editor.scene("hall").entity("gate").components.door.needs == stored

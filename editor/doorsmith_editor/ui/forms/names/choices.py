@@ -1,5 +1,6 @@
 """What a picker offers for each kind of name."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from doorsmith.model.components.brain import Brain
@@ -19,11 +20,12 @@ from doorsmith.model.schema.references import reference_fields
 from doorsmith.screens.menus import OFFERED_SLOTS, slot_title
 from doorsmith.worlds.generated_scene import all_places
 from doorsmith_editor.analysis.layout.scene_graph import group_of
-from doorsmith_editor.project.document.titles import Titles, archetype_title, item_label
+from doorsmith_editor.project.document.titles import Titles, archetype_title, item_label, readable_names
 from doorsmith_editor.project.edits.asset_edits import SUFFIXES
 from doorsmith_editor.project.edits.dialogue_edits import jump_to
 from doorsmith_editor.ui.forms.names.project_names import CLOSED_KINDS, ProjectNames
 from doorsmith_editor.ui.forms.names.scope import FieldScope
+from doorsmith_editor.ui.forms.names.shown import SHOWN_IN_WORDS
 from doorsmith_editor.ui.state.session import Session
 
 ROLES = {PLAYER: "The player", SELF: "This entity"}
@@ -75,7 +77,8 @@ def choices(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
             return [NameChoice(action.name, action.name, ", ".join(action.keys)) for action in actions]
         case "item":
             labels = {name: item_label(game, name) for name in [*game.items, *ProjectNames.of(session).used("item")]}
-            return [NameChoice(text, name, "" if text == name else name) for name, text in labels.items()]
+            alike = Counter(labels.values())  # items that are not declared may read the same
+            return [NameChoice(text if alike[text] == 1 else name, name, name) for name, text in labels.items()]
         case "slot":
             return [NameChoice(slot, slot, slot_title(slot)) for slot in OFFERED_SLOTS]
         case "image" | "sound" | "font":
@@ -120,8 +123,12 @@ def _used_names(project_names: ProjectNames, kind: str) -> list[NameChoice]:
     own = {latch for latch in switches.values() if latch.startswith("switch:")}
     names = dict.fromkeys([*declared, *(name for name in project_names.used(kind) if name not in own)])
     notes = {name: each.note for name, each in declared.items()}
+    titles = readable_names(names) if kind in SHOWN_IN_WORDS else {name: name for name in names}
     return [
-        *(NameChoice(name, name, notes.get(name) or "") for name in names),
+        *(
+            NameChoice(title, name, notes.get(name) or ("" if title == name else name))
+            for name, title in titles.items()
+        ),
         *(NameChoice(title, latch, "Switch" if latch in own else f"Sets {latch}") for title, latch in switches.items()),
     ]
 
@@ -155,7 +162,7 @@ def _listed(scope: FieldScope, kind: ReferenceKind) -> list[NameChoice]:
         case "target" if scope.scene:
             return _scene_targets(scope.session, scope.scene)
         case "place" if scope.scene:
-            return [NameChoice(name, name) for name in all_places(project, scope.scene)]
+            return [NameChoice(title, name) for name, title in readable_names(all_places(project, scope.scene)).items()]
         case "tileset":
             return [NameChoice(each.title, name) for name, each in sorted(project.tilesets_by_id().items())]
         case "archetype":
@@ -173,10 +180,11 @@ def _scene_targets(session: Session, scene: SceneSource) -> list[NameChoice]:
     doors = dict.fromkeys(entity.id for entity in model.entities if catalogue.components(entity).door)
     titles = Titles(session.project).in_scene(scene)
     archetypes = {entity.archetype for entity in model.entities if entity.archetype}
+    places = readable_names(all_places(session.project, scene))
     archetypes -= {*(entity.id for entity in model.entities), *model.places}
     return [
         *(NameChoice(titles[name], name) for name in doors),
-        *(NameChoice(f"{name}  (place)", name) for name in all_places(session.project, scene)),
+        *(NameChoice(f"{title}  (place)", name) for name, title in places.items()),
         *(NameChoice(title, name) for name, title in titles.items() if name not in doors),
         *(NameChoice(f"{archetype_title(name)}  (the first one)", name) for name in sorted(archetypes)),
     ]

@@ -1,9 +1,11 @@
 """The game's items, as menus and palettes offer them."""
 
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtGui import QIcon, QPixmap
 
+from doorsmith_editor.project.document.titles import item_label
 from doorsmith_editor.ui.forms.names.project_names import ProjectNames
 from doorsmith_editor.ui.rendering.item_pictures import item_picture
 from doorsmith_editor.ui.state.session import Session
@@ -21,7 +23,7 @@ def item_choices(session: Session) -> list[ItemChoice]:
     names = ProjectNames.of(session)
     needed = {link.needs for link in session.project_index.links()}
     items = {*names.declared("item"), *names.used("item", only_written=True)}
-    title = session.project.game.model.item_title
+    title = partial(item_label, session.project.game.model)
     ordered = sorted(items, key=lambda item: (not (item in needed or "key" in item), title(item).casefold(), item))
     return [ItemChoice(item, title(item), _icon(session, item)) for item in ordered]
 
