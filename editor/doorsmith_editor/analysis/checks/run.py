@@ -41,6 +41,8 @@ def find_problems_in_steps(index: ProjectIndex, compiler: Compiler) -> Increment
     """`find_problems` as an incremental task. Abandon it if the project changes between steps."""
     index.refresh()
     index.scripts.refresh()
+    for _ in index.scenes.values():  # a scene is indexed as it is first read
+        yield
     project = index.project
     contents = []
     drafts = {scene.path for scene in index.scenes if scene not in index.registered}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from doorsmith.core.problems import Problem, Severity
 from doorsmith.model.components.door import Door, lock_latch
@@ -18,21 +19,23 @@ from doorsmith.model.logic.flow import find_actions
 from doorsmith.model.logic.interpolation import expressions_in, stray_brace
 from doorsmith.model.logic.rules import Rule
 from doorsmith.model.project.project import GAME_FILE, ProjectSource
-from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.schema.base import PLAYER, Facing, Model
 from doorsmith.model.schema.references import FieldReference, find_references
 from doorsmith_editor.analysis.lint.logic import component_findings, rule_findings, try_parse
 
 
-@dataclass(frozen=True)
-class FileLocation:
+class FileLocation(NamedTuple):
     """A position in a file, as problems report it."""
 
     file: str
     where: str
     subject: str | None = None
     """The entity or place to select when the user goes to this position."""
+
+    @classmethod
+    def of_entity(cls, file: str, entity_id: str) -> "FileLocation":
+        return cls(file, f"entity {entity_id!r}", entity_id)
 
     def at(self, field_name: str) -> "FileLocation":
         if not field_name:
@@ -43,8 +46,7 @@ class FileLocation:
         return Problem(code, self.file, self.where, message, severity, self.subject)
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(NamedTuple):
     """A door or a travel action."""
 
     origin: str | None
@@ -59,9 +61,12 @@ class Link:
     when: str | None = None
     edge: Facing | None = None
 
+    @classmethod
+    def of_door(cls, scene: str | None, entity_id: str, door: Door, location: FileLocation) -> "Link":
+        return cls(scene, door.to, door.at, location, True, door.needs, entity_id, door.when, door.edge)
 
-@dataclass(frozen=True)
-class NameUse:
+
+class NameUse(NamedTuple):
     """A use of a name, such as an archetype's or an item's."""
 
     kind: str
@@ -69,8 +74,7 @@ class NameUse:
     location: FileLocation
 
 
-@dataclass(frozen=True)
-class ExpressionUse:
+class ExpressionUse(NamedTuple):
     """An expression in a file."""
 
     text: str
@@ -80,8 +84,7 @@ class ExpressionUse:
     is_condition: bool
 
 
-@dataclass(frozen=True)
-class ScriptUse:
+class ScriptUse(NamedTuple):
     """A script class that a file attaches to an entity or lists as a system."""
 
     reference: str
@@ -91,8 +94,7 @@ class ScriptUse:
     location: FileLocation
 
 
-@dataclass(frozen=True)
-class LocalName:
+class LocalName(NamedTuple):
     """A reference to a target or a timeline, which is resolved in the scene where the action runs."""
 
     kind: str
@@ -204,9 +206,7 @@ class _EffectIndexer:
     def add_entity(self, scene: str | None, entity_id: str, components: Components, location: FileLocation) -> None:
         file_index = self._file_index
         if door := components.door:
-            file_index.links.append(
-                Link(scene, door.to, door.at, location, True, door.needs, entity_id, door.when, door.edge)
-            )
+            file_index.links.append(Link.of_door(scene, entity_id, door, location))
             if door.lock and not door.needs:
                 message = f"the lock {door.lock!r} locks nothing, since the door needs no item; pick one under Needs"
                 file_index.problems.append(location.at("door.lock").problem("lock-without-key", message, "warning"))
@@ -268,10 +268,9 @@ class _EffectIndexer:
                     self.add_entity(acts_in, member.id, member.components, location.at(where.rpartition(".")[0]))
 
 
-def index_scene(scene: SceneSource, model: SceneModel, catalogue: ArchetypeCatalogue) -> FileIndex:
-    """Index a scene. `model` is its model from `generate_scene`."""
+def index_scene(path: str, model: SceneModel, catalogue: ArchetypeCatalogue) -> FileIndex:
     file_index = FileIndex()
-    top = FileLocation(scene.path, "")
+    top = FileLocation(path, "")
     effects = _EffectIndexer(file_index, catalogue)
     indexed_archetypes = set[str | None]()
     file_index.provided |= {("latch", f"scene:{model.id}"), *(("timeline", name) for name in model.timelines)}
@@ -281,7 +280,7 @@ def index_scene(scene: SceneSource, model: SceneModel, catalogue: ArchetypeCatal
         if plain and entity.archetype in indexed_archetypes:  # true of most entities in a crowded scene
             file_index.targets.add(entity.id)
             continue
-        location = FileLocation(scene.path, f"entity {entity.id!r}", entity.id)
+        location = FileLocation.of_entity(path, entity.id)
         members = resolve_hierarchy(entity, catalogue.resolved)
         components = members[0].components
         if entity.archetype not in catalogue.resolved:
@@ -299,7 +298,7 @@ def index_scene(scene: SceneSource, model: SceneModel, catalogue: ArchetypeCatal
     file_index.add_own_fields(settings, top)
     effects.add_model(settings, model.id, model.id, top)
     effects.add_rules(model.rules, model.id, top)
-    file_index.add_systems(model.systems, scene.path)
+    file_index.add_systems(model.systems, path)
     return file_index
 
 

@@ -1,6 +1,6 @@
 """The index of a whole project, updated incrementally."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
 from weakref import WeakKeyDictionary
 
 from doorsmith.core.problems import Problem
@@ -8,11 +8,32 @@ from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.worlds.generated_scene import generate_scene
-from doorsmith_editor.analysis.index.file_index import FileIndex, Link, index_game, index_library, index_scene
+from doorsmith.worlds.seeds import world_of
+from doorsmith_editor.analysis.index.file_index import FileIndex, FileLocation, Link, index_game, index_library
+from doorsmith_editor.analysis.index.scene_index import ExitFinder, SceneIndex
 from doorsmith_editor.analysis.index.script_index import ScriptIndex
 from doorsmith_editor.analysis.lint.media import MediaChecks
 
 _Results = dict[Hashable, list[Problem]]
+
+
+class _SceneFiles(Mapping[SceneSource, FileIndex]):
+    """Each scene's `FileIndex`, which is made as it is first read."""
+
+    def __init__(self, scenes: dict[SceneSource, SceneIndex]) -> None:
+        self._scenes = scenes
+
+    def __getitem__(self, scene: SceneSource) -> FileIndex:
+        return self._scenes[scene].whole
+
+    def __contains__(self, scene: object) -> bool:
+        return scene in self._scenes
+
+    def __iter__(self) -> Iterator[SceneSource]:
+        return iter(self._scenes)
+
+    def __len__(self) -> int:
+        return len(self._scenes)
 
 
 class ProjectIndex:
@@ -21,7 +42,7 @@ class ProjectIndex:
     def __init__(self, project: ProjectSource) -> None:
         self.project = project
         self._archetypes: list[object] | None = None
-        self._cache: WeakKeyDictionary[SceneSource, tuple[object, FileIndex]] = WeakKeyDictionary()
+        self._cache: WeakKeyDictionary[SceneSource, SceneIndex] = WeakKeyDictionary()
         self._library: tuple[object, FileIndex] = None, FileIndex()
         self._game_inputs: object = None
         self._shared_inputs: list[object] = []
@@ -37,6 +58,7 @@ class ProjectIndex:
         archetypes: list[object] = [source.model for source in project.archetypes.values()]
         if archetypes != self._archetypes:
             self.catalogue = project.catalogue()
+            self._exits = ExitFinder(self.catalogue)
             self._archetypes = archetypes
             self._cache.clear()
         self.by_id = project.scenes_by_id()
@@ -44,7 +66,8 @@ class ProjectIndex:
         if self._game_inputs != (inputs := (project.game.model, self.catalogue)):
             self._game_inputs = inputs
             self.game = index_game(*inputs)
-        self.scenes = {scene: self._index_of(scene) for scene in project.all_scenes()}
+        self._scenes = {scene: self._index_of(scene) for scene in project.all_scenes()}
+        self.scenes: Mapping[SceneSource, FileIndex] = _SceneFiles(self._scenes)
         self.knows_every_scene = project.scenes.keys() >= set(project.registered_paths())
         """False if a registered scene's file is broken or missing. An unresolved name may then be defined there."""
         shared_inputs = [project.game.model, self.catalogue, *(each.model for each in project.tilesets.values())]
@@ -82,13 +105,21 @@ class ProjectIndex:
         """The indexes of game.json and every scene, including drafts."""
         return [self.game, *self.scenes.values()]
 
-    def links(self) -> list[Link]:
-        return [link for file_index in self.all_files() for link in file_index.links]
+    def links(self, scenes: Container[SceneSource] | None = None) -> list[Link]:
+        """Those of game.json, and of every scene or just of `scenes`. Quicker than through `all_files`."""
+        chosen = (each for scene, each in self._scenes.items() if scenes is None or scene in scenes)
+        return [*self.game.links, *(link for each in chosen for link in each.links)]
 
-    def _index_of(self, scene: SceneSource) -> FileIndex:
-        if (known := self._cache.get(scene)) and known[0] is scene.model and scene.model.size:
-            return known[1]  # hand-built, and unchanged
-        model = generate_scene(self.project, scene).model
-        if scene not in self._cache or self._cache[scene][0] is not model:
-            self._cache[scene] = model, index_scene(scene, model, self.catalogue)
-        return self._cache[scene][1]
+    def wins(self) -> list[FileLocation]:
+        """Where each `win` action of the game is. Quicker than through `game_files`."""
+        registered = (each for scene, each in self._scenes.items() if scene in self.registered)
+        return [*self.library.wins, *self.game.wins, *(win for each in registered for win in each.wins)]
+
+    def _index_of(self, scene: SceneSource) -> SceneIndex:
+        model = scene.model
+        if world_of(model, self.project.game.model):
+            model = generate_scene(self.project, scene).model
+        known = self._cache.get(scene)
+        if known is None or known.model is not model or known.path != scene.path:
+            known = self._cache[scene] = SceneIndex(scene.path, model, self._exits)
+        return known

@@ -85,7 +85,7 @@ class Components(Model):
         for name in self.model_fields_set:
             upper, lower = getattr(self, name), getattr(base, name)
             if isinstance(upper, Model) and lower is not None:
-                merged[name] = lower.model_copy(update={key: getattr(upper, key) for key in upper.model_fields_set})
+                merged[name] = lower.overridden_by(upper)
             elif isinstance(upper, dict) and lower is not None:
                 merged[name] = lower | upper
             else:

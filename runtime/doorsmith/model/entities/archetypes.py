@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from doorsmith.core.problems import suggestion
+from doorsmith.model.components.door import Door
 from doorsmith.model.components.entity import Archetype, Components, Placement
 
 
@@ -54,6 +55,14 @@ class ArchetypeCatalogue:
     def components(self, entity: Placement) -> Components:
         """An entity's own components merged over its archetype's."""
         return entity.components.over(self.inherited(entity.archetype))
+
+    def door(self, entity: Placement) -> Door | None:
+        """An entity's door, own or inherited. Faster than merging all of its components."""
+        own = entity.components
+        inherited = self.inherited(entity.archetype).door
+        if "door" not in own.model_fields_set:
+            return inherited
+        return inherited.overridden_by(own.door) if inherited and own.door else own.door
 
     def children(self, entity: Placement) -> tuple[Placement, ...]:
         """An entity's children, own or inherited. Faster than merging all of its components."""

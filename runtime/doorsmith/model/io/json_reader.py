@@ -112,7 +112,7 @@ def parse_json_text(text: str, file: str) -> Any:
         fail("", _TOO_DEEP)
     except ValueError:
         fail("", "a number in it has too many digits")
-    if _is_too_deep(value):
+    if text.count("{") + text.count("[") > MAX_NESTING and _is_too_deep(value):
         fail("", _TOO_DEEP)
     if "\\u" in text and (surrogate := _LONE_SURROGATE.search(text.replace("\\\\", ".."))):
         fail(f"line {_line_number(text, surrogate.start())}", f"{surrogate[0]} is half of a character")

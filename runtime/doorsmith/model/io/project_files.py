@@ -3,6 +3,8 @@
 import os
 import posixpath
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -76,8 +78,7 @@ class ProjectFiles:
 
     def find(self, folder: str, *suffixes: str) -> list[str]:
         """The files below a folder that have one of these suffixes, sorted. Hidden files are skipped."""
-        on_disk = (path for path in (self.root / folder).rglob("*") if path.is_file())
-        found = {normalize("NFC", path.relative_to(self.root).as_posix()) for path in on_disk}
+        found = {normalize("NFC", path) for path in _files_below(self.root, Path(folder).as_posix())}
         found.update(path for path in self.unsaved if path.startswith(f"{folder}/"))
         return sorted(path for path in found if path.lower().endswith(suffixes) and "/." not in path)
 
@@ -102,6 +103,18 @@ class ProjectFiles:
         if isinstance(found := self._sheets[path][1], tuple):
             raise InputError(*found)
         return found
+
+
+def _files_below(root: Path, folder: str) -> Iterator[str]:
+    """Their paths from `root`. Links to folders are not followed, and what cannot be listed is skipped."""
+    with suppress(OSError), os.scandir(root / folder) as entries:
+        for entry in entries:
+            path = f"{folder}/{entry.name}".removeprefix("./")
+            with suppress(OSError):
+                if entry.is_file():
+                    yield path
+                elif entry.is_dir(follow_symlinks=False):
+                    yield from _files_below(root, path)
 
 
 def _is_plainly_inside(root: Path, path: str) -> bool:

@@ -1,6 +1,7 @@
 """Tile layers, and merging the project's shared layers into a scene's own."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import Annotated, Literal
 
@@ -75,6 +76,18 @@ class Layer(ProjectLayer):
     """The designer's own data, for scripts and other engines."""
     rows: tuple[str, ...] = ()
     """The tiles, one run-length text a row."""
+
+
+def layers_without_rows(own: Sequence[Layer], project: tuple[ProjectLayer, ...]) -> tuple[Layer, ...]:
+    """`with_project_layers`, less the rows. Scenes that only paint on the project's layers share one result."""
+    if all(layer.shared and layer.model_fields_set <= {"id", "shared", "rows"} for layer in own):
+        return _shared_layers(tuple(layer.id for layer in own), project)
+    return with_project_layers([layer.without("rows") for layer in own], project)
+
+
+@lru_cache(maxsize=64)
+def _shared_layers(ids: tuple[str, ...], project: tuple[ProjectLayer, ...]) -> tuple[Layer, ...]:
+    return with_project_layers([Layer(id=name, shared=True) for name in ids], project)
 
 
 def with_project_layers(own: Sequence[Layer], project: Sequence[ProjectLayer]) -> tuple[Layer, ...]:

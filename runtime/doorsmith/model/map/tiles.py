@@ -92,7 +92,7 @@ class TileGrid:
     def rows(self) -> list[str]:
         """The grid as text, without trailing empty rows. Only rows that changed are encoded again."""
         changed = [y for y, text in enumerate(self._row_text) if text is None]
-        step = max(1, _CELLS_PER_ENCODING // max(1, self.cells.shape[1]))
+        step = max(1, _CELLS_PER_ENCODING // max(1, self.cells.shape[1])) if changed else 1
         for ys in (changed[start : start + step] for start in range(0, len(changed), step)):
             for y, text in zip(ys, self._encode_block(self.cells[ys]), strict=True):
                 self._row_text[y] = text

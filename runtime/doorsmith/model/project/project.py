@@ -126,11 +126,10 @@ def read_project(folder: Path) -> ProjectSource:
     game = read_model(GameModel, data, GAME_FILE)
     project = ProjectSource(files, Source(GAME_FILE, game, original=data))
 
-    present = [path for path in project.registered_paths() if files.stamp(path) is not None]
     for source_folder in SOURCE_FOLDERS:
-        for path in dict.fromkeys(
-            [*(present if source_folder == "scenes" else ()), *files.find(source_folder, ".json")]
-        ):
+        found = dict.fromkeys(files.find(source_folder, ".json"))
+        registered = project.registered_paths() if source_folder == "scenes" else []
+        for path in dict.fromkeys(path for path in registered if path in found or files.stamp(path)) | found:
             try:
                 getattr(project, source_folder)[path] = read_source(path, files.read(path), game)
             except InputError as error:

@@ -10,7 +10,8 @@ from doorsmith.model.components.entity import Placement
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.io.json_reader import KeyPath, locate_path, read_model
 from doorsmith.model.io.json_writer import write_json
-from doorsmith.model.map.layers import SHARED_SETTINGS, with_project_layers
+from doorsmith.model.map.deferred_tiles import DeferredGrid, will_decode
+from doorsmith.model.map.layers import SHARED_SETTINGS, layers_without_rows
 from doorsmith.model.map.terrain_values import ValueGrid
 from doorsmith.model.map.tiles import RowError, TileGrid
 from doorsmith.model.scene.scene import SceneModel
@@ -66,7 +67,7 @@ class SceneSource(Source[SceneModel]):
 
     @classmethod
     def from_model(cls, path: str, scene: SceneModel, game: GameModel, original: bytes | None = None) -> "SceneSource":
-        """Decode a scene's rows. Raises `InputError`."""
+        """Check a scene's rows, which may be decoded later. Raises `InputError`."""
 
         def error_at(keys: KeyPath, message: str, code: str = "bad-grid") -> InputError:
             text = decode_text(original or write_json(scene.stored()), path)
@@ -81,13 +82,15 @@ class SceneSource(Source[SceneModel]):
         except RowError as error:
             raise error_at(["walls", error.row], str(error)) from None
         grids: dict[str, TileGrid] = {}
-        for index, layer in enumerate(scene.layers):
+        texts = [(layer.rows, *dimensions.cells(layer)) for layer in scene.layers]
+        make_grid = DeferredGrid if will_decode(texts) else TileGrid.from_rows
+        for index, (layer, (rows, width, height)) in enumerate(zip(scene.layers, texts, strict=True)):
             if layer.id in grids:
                 raise error_at(["layers", index, "id"], f"two layers have the id {layer.id!r}", "duplicate-id")
-            if max(dimensions.cells(layer)) > MAX_SIDE:
+            if max(width, height) > MAX_SIDE:
                 raise error_at(["layers", index, "grid"], f"a layer can be at most {MAX_SIDE} cells a side")
             try:
-                grids[layer.id] = TileGrid.from_rows(layer.rows, *dimensions.cells(layer))
+                grids[layer.id] = make_grid(rows, width, height)
             except RowError as error:
                 raise error_at(["layers", index, "rows", error.row], str(error)) from None
         values: dict[str, ValueGrid] = {}
@@ -103,7 +106,7 @@ class SceneSource(Source[SceneModel]):
         without_rows = scene.without("walls")
         if values:
             without_rows = without_rows.changed(terrains=[painted.without("rows") for painted in scene.terrains])
-        if layers := with_project_layers([layer.without("rows") for layer in scene.layers], game.layers):
+        if layers := layers_without_rows(scene.layers, game.layers):
             without_rows = without_rows.model_copy(update={"layers": layers})
             grids = {layer.id: grids.get(layer.id) or TileGrid.empty(*dimensions.cells(layer)) for layer in layers}
         return cls(path, without_rows, walls, grids, values=values, original=original)

@@ -96,6 +96,10 @@ class Model(_Base):
                 copy.__dict__[name] = fields[name].get_default(call_default_factory=True)
         return copy
 
+    def overridden_by(self, upper: Self) -> Self:
+        """A copy with the fields that were set in `upper`."""
+        return self.model_copy(update={name: getattr(upper, name) for name in upper.model_fields_set})
+
     def stored(self) -> dict[str, Any]:
         """The fields that were set, as JSON data."""
         return self.model_dump(mode="json", exclude_unset=True)

@@ -26,8 +26,7 @@ class GoalEditor(ConditionEditor):
 
     def show_value(self, value: Any) -> None:
         super().show_value(value)
-        index = self._session.project_index
-        wins = [win for file_index in (index.library, *index.game_files()) for win in file_index.wins]
+        wins = self._session.project_index.wins()
         self.typed.set_empty_text("Won by a Win action" if wins else self._empty_text)
         if wins == self._wins:
             return
