@@ -40,7 +40,7 @@ from doorsmith_editor.project.document.file_contents import set_file_contents
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.project.edits.scene_edits import set_registered
 from doorsmith_editor.project.links.edge_doors import rebuild_edge_doors
-from doorsmith_editor.project.storage.new_project import create_empty_project, save_as_new
+from doorsmith_editor.project.storage.new_project import empty_document, save_as_new
 
 
 @dataclass(frozen=True)
@@ -249,10 +249,9 @@ def import_to_folder(
         before_writing()
         document.save()
         return plan
-    # The project is made elsewhere first, so that an import that fails or is cancelled leaves nothing behind.
+    # The project is made in memory first, so that an import that fails or is cancelled leaves nothing behind.
     with TemporaryDirectory() as scratch:
-        create_empty_project(Path(scratch), name or folder.resolve().name)
-        document = Document.open(Path(scratch))
+        document = empty_document(Path(scratch), name or folder.resolve().name)
         plan = plan_import(source, document.project, options, target, folder, progress)
         apply_plan(document, plan)
         before_writing()

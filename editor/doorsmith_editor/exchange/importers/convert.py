@@ -12,6 +12,7 @@ from doorsmith_editor.exchange.importers.sources.gathering import gather, is_fol
 from doorsmith_editor.exchange.importers.sources.import_source import ImportSource
 
 
+@gc_paused()
 def open_source(*paths: Path, progress: Progress = no_progress) -> ImportSource:
     """Parse Tiled and LDtk files, and those in folders. Raises `InputError` if no map can be read."""
     return ImportSource(gather(paths), [path for path in paths if is_folder(path)], progress)
@@ -24,6 +25,7 @@ def convert(source: ImportSource, options: ImportOptions, builder: ImportBuilder
         return assemble(source, options, builder, source.nearby_names())
 
 
+@gc_paused()
 def import_file(path: Path, project: ProjectSource, options: ImportOptions | None = None) -> ImportResult:
     """`open_source` and then `convert`, ignoring any earlier imports."""
     return convert(open_source(path), options or ImportOptions(), ImportBuilder(project))

@@ -8,7 +8,8 @@ from doorsmith.core.files import replace_files
 from doorsmith.core.problems import InputError, Problem, file_error
 from doorsmith.model.game.settings import GameModel
 from doorsmith.model.io.json_reader import read_model
-from doorsmith.model.project.project import GAME_FILE, build_shared_models
+from doorsmith.model.io.project_files import ProjectFiles
+from doorsmith.model.project.project import GAME_FILE, build_shared_models, read_files
 from doorsmith.model.project.sources import Source
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.document.uids import new_game_id
@@ -31,26 +32,22 @@ def create_project(folder: Path, template: Template = "blank", name: str | None 
     _write_new(folder, files)
 
 
-def create_empty_project(folder: Path, name: str) -> None:
-    """Create a project with the starter art and no scenes, for an import to fill. Raises `InputError`.
+def empty_document(scratch: Path, name: str) -> Document:
+    """A project with the starter art and no scenes, for an import to fill. Raises `InputError`.
 
-    The folder is a scratch one, so nothing waits for the disk. `save_as_new` puts the result in its place.
+    Its files are all unsaved, and its folder, `scratch`, stays empty. `save_as_new` writes them.
     """
     build_shared_models()
     game = GameModel(format=1, id=new_game_id(), name=name, tile_size=16, player="hero", scenes=())
     game = game.changed(screens={"show_ending": True, "inventory": True, "map": True})
-    try:
-        for path, data in (_files_in(FOLDER / "starter") | {GAME_FILE: Source(GAME_FILE, game).encode()}).items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(data)
-    except OSError as error:
-        raise file_error(folder, error, "make a project in") from error
+    files = ProjectFiles(scratch)
+    files.unsaved |= _files_in(FOLDER / "starter") | {GAME_FILE: Source(GAME_FILE, game).encode()}
+    return Document(read_files(files))
 
 
 def save_as_new(document: Document, folder: Path) -> None:
-    """Write a project, with its unsaved changes, into a new or empty folder. Raises `InputError`."""
-    files = _files_in(document.project.files.root) | document.encoded_changes()
-    _write_new(folder, {path: data for path, data in files.items() if data is not None})
+    """Write what began as an `empty_document` into a new or empty folder. Raises `InputError`."""
+    _write_new(folder, {path: data for path, data in document.encoded_changes().items() if data is not None})
 
 
 def _files_in(folder: Path) -> dict[str, bytes]:

@@ -26,6 +26,7 @@ _LONE_SURROGATE = re.compile(
     f"{_HIGH_SURROGATE}(?!{_LOW_SURROGATE})|{_LOW_SURROGATE}(?<!{_HIGH_SURROGATE}{_LOW_SURROGATE})"
 )
 _MAX_PROBLEMS = 20
+_SHORT_TEXT = 1 << 14
 MAX_NESTING = 64
 _TOO_DEEP = f"its lists and objects are nested too deeply; the limit is {MAX_NESTING}"
 MIGRATIONS: Mapping[str, Sequence[Migration]] = {}
@@ -112,7 +113,8 @@ def parse_json_text(text: str, file: str) -> Any:
         fail("", _TOO_DEEP)
     except ValueError:
         fail("", "a number in it has too many digits")
-    if text.count("{") + text.count("[") > MAX_NESTING and _is_too_deep(value):
+    has_few_brackets = len(text) < _SHORT_TEXT and text.count("{") + text.count("[") <= MAX_NESTING
+    if not has_few_brackets and _is_too_deep(value):
         fail("", _TOO_DEEP)
     if "\\u" in text and (surrogate := _LONE_SURROGATE.search(text.replace("\\\\", ".."))):
         fail(f"line {_line_number(text, surrogate.start())}", f"{surrogate[0]} is half of a character")

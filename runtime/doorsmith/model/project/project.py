@@ -108,7 +108,6 @@ def build_shared_models() -> None:
         shared.model_rebuild()
 
 
-@gc_paused()
 def read_project(folder: Path) -> ProjectSource:
     """Read a project from its folder, or from the path of its game.json. Runs none of its scripts.
 
@@ -119,9 +118,14 @@ def read_project(folder: Path) -> ProjectSource:
     if not (folder / GAME_FILE).exists():
         cause = "there is no such folder" if not folder.exists() else f"this is not a folder with a {GAME_FILE} in it"
         raise InputError(Problem("missing-file", str(folder), "", cause))
-    build_shared_models()
     finish_interrupted(folder)
-    files = ProjectFiles(folder)
+    return read_files(ProjectFiles(folder))
+
+
+@gc_paused()
+def read_files(files: ProjectFiles) -> ProjectSource:
+    """`read_project`, for files that need not be on disk yet."""
+    build_shared_models()
     data = files.read(GAME_FILE)
     game = read_model(GameModel, data, GAME_FILE)
     project = ProjectSource(files, Source(GAME_FILE, game, original=data))

@@ -92,6 +92,7 @@ class EntityConverter:
             for obj in level.objects:
                 self._objects_by_kind[obj.kind].append(obj)
         self._archetypes: dict[str, tuple[str, Components]] = {}
+        self._starts: dict[SourceLevel, SourceObject | None] = {}
         self._links = {link.obj: link for link in links}
         self._linking_kinds = {link.obj.kind for link in links}
         self._arrivals = {link.arrival for link in arriving if isinstance(link.arrival, SourceObject)}
@@ -141,7 +142,10 @@ class EntityConverter:
         return contents
 
     def _start(self, level: SourceLevel) -> SourceObject | None:
-        return marked_start(replace(level, objects=[x for x in level.objects if x not in self._links]), self._roles)
+        if level not in self._starts:
+            unlinked = replace(level, objects=[x for x in level.objects if x not in self._links])
+            self._starts[level] = marked_start(unlinked, self._roles)
+        return self._starts[level]
 
     def _is_entity(self, obj: SourceObject, level: SourceLevel) -> bool:
         role = self._roles.get(obj.kind, "none")
@@ -171,7 +175,8 @@ class EntityConverter:
             inherited and inherited.body and inherited.body.size == size and not (obj.sprite or obj.values)
         )
         if is_as_inherited and role != "door" and obj not in self._links:
-            return Placement(id=self.id_table.ids[obj], archetype=archetype, pos=rounded(obj.pos))
+            plain = {"id": self.id_table.ids[obj], "archetype": archetype, "pos": rounded(obj.pos)}
+            return Placement.model_validate(plain)  # quicker than the constructor
         # Only what differs from the archetype, so that editing the archetype reaches its entities.
         parts: dict[str, Any] = {}
         if not (inherited and inherited.body):
@@ -210,7 +215,7 @@ class EntityConverter:
             usual = first.sprite.without(*_OWN_TO_EACH) if first.sprite and all_drawn else Sprite()
             body = Body(size=lengths(kind.size or first.size or (1, 1)), solid=False)
             parts = Components(body=body, sprite=kind.sprite or usual)
-            if fields := inferred_fields(obj.values for obj in objects) | dict(kind.fields):
+            if fields := inferred_fields(obj.values for obj in objects if obj.values) | dict(kind.fields):
                 parts = parts.changed(fields=fields)
             if kind.tags:
                 parts = parts.changed(tags=Tags(names=kind.tags))

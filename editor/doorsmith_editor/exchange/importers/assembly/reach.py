@@ -47,8 +47,9 @@ class SceneReach:
                         self.arrivals[target].append(point)
 
     def doors(self, scene: SceneSource) -> Iterator[tuple[Placement, Door]]:
+        kinds = {name for name, components in self._catalogue.resolved.items() if components.door}
         for entity in scene.model.entities:
-            if entity.components.door or self._catalogue.inherited(entity.archetype).door:
+            if entity.archetype in kinds or entity.components.door:
                 yield entity, self._catalogue.components(entity).door or Door()
 
     def area_of(self, scene: SceneSource, entity: Placement, margin: Vector = (0, 0)) -> CellRect:

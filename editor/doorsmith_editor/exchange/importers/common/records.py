@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from pydantic import Field
+from pydantic_core import PydanticSerializationError, to_json
 
 from doorsmith.core.problems import InputError, Problem
 from doorsmith.model.io.json_reader import read_model
@@ -61,9 +62,11 @@ class ImportRecord(FileModel):
         return self.changed(ids=ids, files=files).without("links", "members")
 
     def encode(self) -> bytes:
-        # The names of files and objects may have bytes in them that are not text.
-        text = json.dumps(self.model_dump(exclude_defaults=True), indent=1, ensure_ascii=False)
-        return f"{text}\n".encode(errors="replace")
+        data = self.model_dump(exclude_defaults=True)
+        try:
+            return to_json(data, indent=1) + b"\n"
+        except (PydanticSerializationError, UnicodeError):  # the names of files and objects may not be text
+            return f"{json.dumps(data, indent=1, ensure_ascii=False)}\n".encode(errors="replace")
 
 
 @dataclass(eq=False)

@@ -157,7 +157,7 @@ class ExportedScene:
     is_startup: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class SourceObject:
     """An object, or an entity instance."""
 

@@ -38,7 +38,12 @@ def marked_start(level: SourceLevel, roles: Mapping[str, Role]) -> SourceObject 
     if level.exported and level.exported.spawn:
         places = (obj for obj in level.objects if obj.exported and not obj.exported.placement)
         return next((obj for obj in places if obj.name == level.exported.spawn), None)
-    ranks = {obj: rank for obj in level.objects if not obj.exported and (rank := object_start_rank(obj, roles))}
+    # Thousands of objects share a few names and types, and most are no start.
+    examples = {(obj.name, obj.kind): obj for obj in level.objects}
+    marks = {key: rank for key, obj in examples.items() if (rank := object_start_rank(obj, roles))}
+    if not marks:
+        return None
+    ranks = {x: marks[x.name, x.kind] for x in level.objects if not x.exported and (x.name, x.kind) in marks}
     return max(ranks, key=lambda obj: (ranks[obj], not obj.size), default=None)
 
 

@@ -49,13 +49,13 @@ def layer_meaning(layer: MapLayer) -> Meaning:
 def _is_thick(layer: MapLayer) -> bool:
     """Whether many of its tiles stand on another."""
     filled = [chunk.gids != 0 for chunk in layer.chunks]
-    return 5 * sum(int((each[1:] & each[:-1]).sum()) for each in filled) > sum(int(each.sum()) for each in filled)
+    return 5 * sum(int((each[1:] & each[:-1]).sum()) for each in filled) > sum(map(np.count_nonzero, filled))
 
 
 def _is_likely_ground(layer: MapLayer) -> bool:
     """Whether it is named as walls are and leaves room to walk, or is named as ground is and lies under a sky."""
     filled = [chunk.gids != 0 for chunk in layer.chunks]
-    if not 0 < 3 * sum(int(each.sum()) for each in filled) < 2 * sum(each.size for each in filled):
+    if not 0 < 3 * sum(map(np.count_nonzero, filled)) < 2 * sum(each.size for each in filled):
         return False
     if meaning_of_name(layer.name, of_shapes=True):
         return True

@@ -176,7 +176,8 @@ def layer_gids(layer: MapLayer, area: CellRect, builder: ImportBuilder) -> Cells
         target = CellRect(x, y, x + chunk.gids.shape[1], y + len(chunk.gids)).within(width, height)
         if gids[target.slices].size:
             gids[target.slices] = chunk.gids[target.top - y : target.bottom - y, target.left - x : target.right - x]
-        if np.count_nonzero(gids[target.slices]) < np.count_nonzero(chunk.gids):
+        kept = gids[target.slices]
+        if kept.size < chunk.gids.size and np.count_nonzero(kept) < np.count_nonzero(chunk.gids):
             builder.note("Tiles beyond the map's edge were left out of", repr(layer.name))
     return gids
 
