@@ -14,7 +14,6 @@ from doorsmith_editor.project.document.commands import MoveFile
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import slug, unique_name
 from doorsmith_editor.project.document.titles import Titles, in_words
-from doorsmith_editor.project.refactor.rename import rename
 from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.project.refactor.text_usages import usages_in_scripts
 from doorsmith_editor.project.refactor.usages import names_of
@@ -22,6 +21,8 @@ from doorsmith_editor.project.refactor.usages import names_of
 
 def rename_with_file(document: Document, symbol: Symbol, new: str) -> None:
     """Rename a symbol, and the file of a scene or an archetype with it, as one undo step. Raises `EditError`."""
+    from doorsmith_editor.project.refactor.rename import rename  # neither an import nor the editor's start needs it
+
     project = document.project
     files: dict[str, dict[str, Any]] = {"scene": project.scenes, "archetype": project.archetypes}
     owners = [each for each in files.get(symbol.kind, {}).values() if each.model.id == symbol.name]

@@ -252,6 +252,8 @@ class CanvasScene:
         self._boxes = boxes[: len(entities)]
         self._family_boxes = boxes[self._family_rows]
         self._index = {entity.id: index for index, entity in reversed(list(enumerate(entities)))}
+        self._overriding = [entity for entity in entities if entity.components.model_fields_set]
+        self._archetypes = {entity.archetype for entity in entities}
         self.doors = self._entities_with(lambda components: components.door)
         holders = self._entities_with(holder_in)
         self.shuffled = [entity for entity, _ in holders if entity.is_shuffled]
@@ -261,5 +263,6 @@ class CanvasScene:
     def _entities_with(self, part: Callable[[Components], T | None]) -> list[tuple[Placement, T]]:
         catalogue = self.session.art_cache.catalogue
         kinds = {name for name, components in catalogue.resolved.items() if part(components)}
-        candidates = (entity for entity in self.entities if entity.archetype in kinds or part(entity.components))
+        searched = self._overriding if kinds.isdisjoint(self._archetypes) else self.entities
+        candidates = (entity for entity in searched if entity.archetype in kinds or part(entity.components))
         return [(entity, found) for entity in candidates if (found := part(catalogue.components(entity)))]

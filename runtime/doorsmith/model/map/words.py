@@ -21,7 +21,9 @@ def look_up_words(text: str, number_of: Callable[[str], int]) -> NDArray[np.int6
     """
     if len(text) < _SHORTEST_IN_BULK or not text.isascii():
         return np.array(list(map(number_of, text.split())), np.int64)
-    data = b" " + text.encode().translate(_TO_SPACES) + b" " * _KEY_BYTES
+    data = f" {text}{' ' * _KEY_BYTES}".encode()
+    if (np.frombuffer(data, np.uint8) - np.uint8(1)).min() < 31:  # a control character, which may be a tab
+        data = data.translate(_TO_SPACES)
     is_space = np.frombuffer(data, np.uint8) == 32
     edges = np.flatnonzero(is_space[1:] != is_space[:-1])
     starts, ends = edges[::2], edges[1::2]

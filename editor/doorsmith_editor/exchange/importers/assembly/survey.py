@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import cache, partial
 
 from doorsmith_editor.exchange.importers.assembly.earlier_levels import EarlierLevels
 from doorsmith_editor.exchange.importers.assembly.movement import is_side_view
@@ -32,7 +32,7 @@ class GameSurvey:
         self.earlier = EarlierLevels(builder, builder.held_levels(self.levels))
         self._builder = builder
         self._nearby = nearby
-        self.walkable = cache(self._walkable)
+        self.walkable = cache(partial(_walkable, builder))
 
     def finder(self, options: ImportOptions) -> LinkFinder:
         roles = options.over(self.offer).roles
@@ -82,5 +82,6 @@ class GameSurvey:
             pairs += [(own[scene], own[seam.other]) for scene, seam in found if seam.side in ("east", "south")]
         return pairs
 
-    def _walkable(self, level: SourceLevel) -> WalkableCells:
-        return WalkableCells(level.scene, self._builder.project.game.model, self._builder.tilesets)
+
+def _walkable(builder: ImportBuilder, level: SourceLevel) -> WalkableCells:
+    return WalkableCells(level.scene, builder.project.game.model, builder.tilesets)

@@ -9,7 +9,6 @@ from doorsmith.model.project.project import ProjectSource
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith_editor.exchange.importers.common.records import PastImport
 from doorsmith_editor.project.links.edge_doors import edge_doors
-from doorsmith_editor.project.merge.files import merge_import
 from doorsmith_editor.project.refactor.rewriter import Symbol
 from doorsmith_editor.project.refactor.usages import find_usages
 
@@ -55,6 +54,8 @@ def merge_reimport(past: PastImport, new_files: dict[str, str]) -> ReimportResul
 
 
 def _merge(project: ProjectSource, source: Source[Any], old: bytes, new: bytes, update: ReimportResult) -> None:
+    from doorsmith_editor.project.merge.files import merge_import  # a first import does not need it
+
     try:
         data, places = merge_import(old, source.encode(), new, source.path, project)
     except (InputError, ValueError):

@@ -110,7 +110,7 @@ class _ObjectConverter:
     ) -> None:
         self._frame = frame
         self._sheets = sheets
-        self._lengths = cache(self._in_tiles)
+        self._lengths = cache(lambda pixels: lengths((pixels[0] / frame.tile_size, pixels[1] / frame.tile_size)))
         self._builder = builder
         self.layers = {layer: number for number, layer in enumerate(dict.fromkeys(layer for _, layer in objects))}
         shown = (x for one, x in reversed(objects) if one.gid and one.visible and x.visible and x.parallax == (1, 1))
@@ -167,9 +167,6 @@ class _ObjectConverter:
         clip = Clip(frames=cells, ms=times[0])
         clip = clip if frames[-1][1] else clip.changed(loops=False)
         return {"idle": clip.changed(times=times) if len(set(times)) > 1 else clip}
-
-    def _in_tiles(self, pixels: Vector) -> Vector:
-        return lengths((pixels[0] / self._frame.tile_size, pixels[1] / self._frame.tile_size))
 
     def _shape_props(self, item: _ResolvedObject, position: Vector) -> Properties:
         if item.source.shape == "text":

@@ -148,9 +148,9 @@ def parse_xml(data: bytes, path: Path, root_tag: str) -> XmlNode:
         raise SourcePosition(file, "line 1").error(
             "its encoding cannot be read; save it as UTF-8", "bad-encoding"
         ) from None
-    if builder.root.tag != root_tag:
-        raise builder.root.error(f"this is not a Tiled {root_tag}, which starts with <{root_tag}>")
-    return builder.root
+    if (root := builder.take_root()).tag != root_tag:
+        raise root.error(f"this is not a Tiled {root_tag}, which starts with <{root_tag}>")
+    return root
 
 
 def _without_tile_text(data: bytes, texts: dict[int, str]) -> bytes:
@@ -184,9 +184,10 @@ class _Builder:
         self._top = XmlNode(path, 0, "", {})
         self._open: list[tuple[XmlNode, list[str]]] = [(self._top, [])]
 
-    @property
-    def root(self) -> XmlNode:
-        return self._top.children[0]
+    def take_root(self) -> XmlNode:
+        """The parser and its target refer to each other, so what they kept would last until a collection."""
+        self.tile_texts.clear()
+        return self._top.children.pop()
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         node = XmlNode(self._top.path, self.parser.CurrentLineNumber, tag.rpartition("}")[2], attributes, [])
