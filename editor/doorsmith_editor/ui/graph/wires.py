@@ -124,8 +124,7 @@ class Wire:
 def edges_of(project_index: ProjectIndex, scenes: Collection[SceneSource] | None = None) -> Iterator[GraphEdge]:
     """Every distinct link that leaves a scene, or at least those that leave `scenes`."""
     seen = set()
-    files = [index for scene, index in project_index.scenes.items() if scenes is None or scene in scenes]
-    for link in (link for file_index in (project_index.game, *files) for link in file_index.links):
+    for link in project_index.links(scenes):
         # Travel actions with the same source and destination share one line.
         key = link.origin, link.entity, link.to, link.at, link.location.file, link.location.subject
         if (origin := project_index.by_id.get(link.origin or "")) and key not in seen:
