@@ -31,7 +31,8 @@ _FLIP_LETTERS = {"h": FLIP_H, "v": FLIP_V, "d": FLIP_D}
 _RUN = re.compile(r"(?:([1-9][0-9]{0,5})\*)?(?:\.|([0-9]{1,4}),([0-9]{1,4})(h?v?d?))")
 _TILESET_SWITCH = re.compile(rf"(?=.{{2,201}}$){TILESET_ID}:")
 _END_OF_ROW = "\0"
-_CELLS_PER_BLOCK = 1 << 14  # so that decoding a large, noisy layer stays within the processor's cache
+_LETTERS_PER_BLOCK = 1 << 16  # so that decoding a large, noisy layer stays within the processor's cache
+_CELLS_PER_BLOCK = 1 << 18
 _CELLS_PER_ENCODING = 1 << 16  # so that a run's tile, length and marks fit in 32 bits
 _HASH_THRESHOLD = 2048
 _HASH_FACTORS = np.array([0x9E3779B1, 0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F], np.uint32)
@@ -84,7 +85,8 @@ class TileGrid:
         """Decode rows of text into an empty grid that is large enough for them. Raises `RowError`."""
         height, width = self.cells.shape
         words = _RunDecoder(self)
-        step = max(1, _CELLS_PER_BLOCK // width)
+        letters = sum(map(len, rows)) or 1
+        step = max(1, min(_CELLS_PER_BLOCK // width, _LETTERS_PER_BLOCK * len(rows) // letters))
         for start in range(0, len(rows), step):
             self._decode_block(rows[start : start + step], start, words)
         self._row_text = [*rows, *[""] * (height - len(rows))]

@@ -1,7 +1,8 @@
 """The options of the canvas's tool, beside the tools."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
@@ -16,6 +17,15 @@ from doorsmith_editor.ui.widgets.basic import label, named, row
 from doorsmith_editor.ui.widgets.combo import Combo
 
 
+@dataclass
+class _Group:
+    """Options that show together. They are made when they first do."""
+
+    shown: Callable[[ToolState], bool]
+    make: Callable[[], Sequence[QWidget]]
+    widget: QWidget | None = None
+
+
 class ToolOptionsBar(QWidget):
     """Shows the current tool's options. Its height is fixed, so that the canvas does not move."""
 
@@ -28,7 +38,9 @@ class ToolOptionsBar(QWidget):
         self._toolbox = toolbox
         self._action = action
         self._scene: SceneSource | None = None
-        self._groups: list[tuple[QWidget, Callable[[ToolState], bool]]] = []
+        self._groups: list[_Group] = []
+        self._zones: Combo | None = None
+        self._erases: Combo | None = None
         self._numbers: list[tuple[QDoubleSpinBox, Callable[[ToolState], float]]] = []
         self._row = row(spacing=10, margins=(10, 0, 6, 0))
         self._row.addStretch(1)
@@ -46,12 +58,6 @@ class ToolOptionsBar(QWidget):
         toolbox.changed.connect(self._refresh)
         session.models_edited.connect(self._refresh)
 
-    def add_group(self, shown: Callable[[ToolState], bool], *widgets: QWidget) -> None:
-        group = QWidget()
-        group.setLayout(row(*widgets, spacing=3))
-        self._row.insertWidget(len(self._groups), group)
-        self._groups.append((group, shown))
-
     def show_scene(self, scene: SceneSource | None) -> None:
         self._scene = scene
         self._refresh()
@@ -68,42 +74,49 @@ class ToolOptionsBar(QWidget):
 
     def _fit(self) -> None:
         """Hide the view's switches when the bar is narrow. The View menu has them too."""
-        widths = [group.sizeHint().width() + 10 for group, shown in self._groups if shown(self._toolbox.state)]
+        widths = [x.widget.sizeHint().width() + 10 for x in self._groups if x.widget and x.shown(self._toolbox.state)]
         self._view_buttons.setVisible(sum(widths) + self._view_buttons.sizeHint().width() + 16 <= self.width())
         self._row.setSpacing(10 if sum(widths) + 16 <= self.width() else 4)
 
+    def _add_group(self, shown: Callable[[ToolState], bool], make: Callable[[], Sequence[QWidget]]) -> None:
+        self._groups.append(_Group(shown, make))
+
     def _add_selection_groups(self) -> None:
-        self.add_group(
-            _for_tools("select"),
-            label("Align", "dim"),
-            *self._buttons("align_left align_centre align_right align_top align_middle align_bottom"),
-        )
-        self.add_group(_for_tools("select"), *self._buttons("spread_across spread_down snap"))
-        self.add_group(_for_tools("area"), self._labelled("all_layers"))
-        self.add_group(_for_tools("select", "area"), *self._buttons("duplicate save_stamp"))
-        self.add_group(_for_tools("select"), *self._buttons("follow_door go_back"))
+        aligners = "align_left align_centre align_right align_top align_middle align_bottom"
+        self._add_group(_for_tools("select"), lambda: [label("Align", "dim"), *self._buttons(aligners)])
+        self._add_group(_for_tools("select"), partial(self._buttons, "spread_across spread_down snap"))
+        self._add_group(_for_tools("area"), partial(self._labelled, "all_layers"))
+        self._add_group(_for_tools("select", "area"), partial(self._buttons, "duplicate save_stamp"))
+        self._add_group(_for_tools("select"), partial(self._buttons, "follow_door go_back"))
 
     def _add_paint_groups(self) -> None:
         def on_tiles(tool_state: ToolState) -> bool:
             return tool_state.paint == "tiles" and tool_state.tool in ("brush", "line", "rectangle", "fill")
 
-        self._zones = self._combo("zone", "The zone to paint", lambda name: self._toolbox.set(zone=name))
-        zone = (label("Zone", "dim"), self._zones, *self._buttons("add_zone reroll_zone delete_zone"))
-        self.add_group(lambda tool_state: tool_state.paint == "zones" and tool_state.tool in CELL_TOOLS, *zone)
-        terrain = (TerrainValueCombo(self._session, self._toolbox), *self._buttons("edit_terrains redraw_terrain"))
-        self.add_group(lambda tool_state: tool_state.paint == "terrain" and tool_state.tool in CELL_TOOLS, *terrain)
-        size = self._number(
-            "Size", 1, LARGEST_BRUSH, lambda tool_state: tool_state.size, lambda n: self._toolbox.set(size=int(n))
-        )
-        size[1].setToolTip("The side of the brush, in cells ([ and ]). A stamp of several tiles has its own size")
-        self.add_group(_for_tools("brush", "eraser", "line"), *size)
-        self.add_group(_for_tools("rectangle"), self._labelled("hollow"))
-        self.add_group(on_tiles, self._labelled("random"))
-        turns = self._buttons("flip_x flip_y turn_left turn_right")
-        self.add_group(lambda tool_state: on_tiles(tool_state) or tool_state.tool in ("area", "stamp", "paste"), *turns)
+        def zone() -> list[QWidget]:
+            self._zones = self._combo("zone", "The zone to paint", lambda name: self._toolbox.set(zone=name))
+            return [label("Zone", "dim"), self._zones, *self._buttons("add_zone reroll_zone delete_zone")]
+
+        def terrain() -> list[QWidget]:
+            return [TerrainValueCombo(self._session, self._toolbox), *self._buttons("edit_terrains redraw_terrain")]
+
+        def size() -> list[QWidget]:
+            caption, spin = self._number(
+                "Size", 1, LARGEST_BRUSH, lambda tool_state: tool_state.size, lambda n: self._toolbox.set(size=int(n))
+            )
+            spin.setToolTip("The side of the brush, in cells ([ and ]). A stamp of several tiles has its own size")
+            return [caption, spin]
+
+        self._add_group(lambda tool_state: tool_state.paint == "zones" and tool_state.tool in CELL_TOOLS, zone)
+        self._add_group(lambda tool_state: tool_state.paint == "terrain" and tool_state.tool in CELL_TOOLS, terrain)
+        self._add_group(_for_tools("brush", "eraser", "line"), size)
+        self._add_group(_for_tools("rectangle"), partial(self._labelled, "hollow"))
+        self._add_group(on_tiles, partial(self._labelled, "random"))
+        turns = partial(self._buttons, "flip_x flip_y turn_left turn_right")
+        self._add_group(lambda tool_state: on_tiles(tool_state) or tool_state.tool in ("area", "stamp", "paste"), turns)
 
     def _add_scatter_groups(self) -> None:
-        def spray(field: str, least: int, most: int, tip: str, kind: type = int) -> None:
+        def spray(field: str, least: int, most: int, tip: str, kind: type = int) -> list[QWidget]:
             def store(value: float) -> None:
                 self._toolbox.set(spray=replace(self._toolbox.state.spray, **{field: kind(value)}))
 
@@ -113,31 +126,51 @@ class ToolOptionsBar(QWidget):
             spin.setToolTip(tip)
             spin.setDecimals(0 if kind is int else 1)
             spin.setSuffix("%" if field == "density" else "")
-            self.add_group(_for_tools("spawns"), caption, spin)
+            return [caption, spin]
 
-        self.add_group(_for_tools("spawns"), MixButton(self._session, self._toolbox))
-        spray("radius", 0, LARGEST_RADIUS, "In cells ([ and ]). With 0, every free cell of a stroke gets one")
-        spray("density", 1, 100, "The share of the cells under a brush with a radius that get one")
-        spray("spacing", 1, 24, "The least distance from any other entity, in tiles", float)
-        self._erases = self._combo("erases", "What the right button erases", lambda n: self._toolbox.set(erases=n))
-        self.add_group(_for_tools("spawns"), self._erases)
+        def erases() -> list[QWidget]:
+            self._erases = self._combo("erases", "What the right button erases", lambda n: self._toolbox.set(erases=n))
+            return [self._erases]
+
+        add = partial(self._add_group, _for_tools("spawns"))
+        add(lambda: [MixButton(self._session, self._toolbox)])
+        radius_tip = "In cells ([ and ]). With 0, every free cell of a stroke gets one"
+        add(lambda: spray("radius", 0, LARGEST_RADIUS, radius_tip))
+        add(lambda: spray("density", 1, 100, "The share of the cells under a brush with a radius that get one"))
+        add(lambda: spray("spacing", 1, 24, "The least distance from any other entity, in tiles", float))
+        add(erases)
+
+    def _show_groups(self) -> None:
+        for group in self._groups:  # hide first, or the bar would widen
+            if group.widget and not group.shown(self._toolbox.state):
+                group.widget.hide()
+        position = 0
+        for group in self._groups:
+            if group.shown(self._toolbox.state):
+                if not group.widget:
+                    group.widget = QWidget()
+                    group.widget.setLayout(row(*group.make(), spacing=3))
+                    self._row.insertWidget(position, group.widget)
+                group.widget.show()
+            position += group.widget is not None
 
     def _refresh(self) -> None:
         tool_state = self._toolbox.state
         scene = self._scene
-        for group, shown in sorted(
-            self._groups, key=lambda pair: pair[1](tool_state)
-        ):  # hide first, or the bar would widen
-            group.setVisible(shown(tool_state))
+        self._show_groups()
         for spin, read in self._numbers:
             with QSignalBlocker(spin):
                 spin.setValue(read(tool_state))
-        zone = tool_state.zone_in(scene) if scene else None
-        zones = [(each.id, each.id) for each in scene.model.zones] if scene and zone else [("Paint to add one", "")]
-        _set_options(self._zones, zones, zone.id if zone else None)
-        kinds = [(f"Erase {name}", name) for name in self._session.art_cache.catalogue.resolved]
-        _set_options(self._erases, [("Erase the mix", None), ("Erase all but doors", ""), *kinds], tool_state.erases)
-        self._erases.setFixedWidth(128 if self.width() > 540 else 66)
+        if self._zones is not None:
+            zone = tool_state.zone_in(scene) if scene else None
+            zones = [(each.id, each.id) for each in scene.model.zones] if scene and zone else [("Paint to add one", "")]
+            _set_options(self._zones, zones, zone.id if zone else None)
+        if self._erases is not None:
+            kinds = [(f"Erase {name}", name) for name in self._session.art_cache.catalogue.resolved]
+            _set_options(
+                self._erases, [("Erase the mix", None), ("Erase all but doors", ""), *kinds], tool_state.erases
+            )
+            self._erases.setFixedWidth(128 if self.width() > 540 else 66)
         self._fit()
 
     def _buttons(self, names: str) -> list[QToolButton]:
@@ -151,10 +184,10 @@ class ToolOptionsBar(QWidget):
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         return buttons
 
-    def _labelled(self, name: str) -> QToolButton:
+    def _labelled(self, name: str) -> list[QToolButton]:
         (button,) = self._buttons(name)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        return button
+        return [button]
 
     def _number(
         self, caption: str, least: int, most: int, read: Callable[[ToolState], float], store: Callable[[float], object]
