@@ -1,8 +1,9 @@
 """`ProjectSource`, a whole project in memory, and reading one from its folder."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from doorsmith.core.gc_pause import gc_paused
 from doorsmith.core.problems import InputError, Problem, suggestion
@@ -18,6 +19,8 @@ from doorsmith.model.map.tileset import Tileset
 from doorsmith.model.project.sources import SceneSource, Source
 from doorsmith.model.scene.scene import SceneModel
 from doorsmith.model.schema.base import FileModel
+
+T = TypeVar("T")
 
 GAME_FILE = "game.json"
 SOURCE_FOLDERS: dict[str, type[FileModel]] = {
@@ -130,22 +133,42 @@ def read_files(files: ProjectFiles) -> ProjectSource:
     game = read_model(GameModel, data, GAME_FILE)
     project = ProjectSource(files, Source(GAME_FILE, game, original=data))
 
-    for source_folder in SOURCE_FOLDERS:
-        found = dict.fromkeys(files.find(source_folder, ".json"))
-        registered = project.registered_paths() if source_folder == "scenes" else []
-        for path in dict.fromkeys(path for path in registered if path in found or files.stamp(path)) | found:
-            try:
-                getattr(project, source_folder)[path] = read_source(path, files.read(path), game)
-            except InputError as error:
-                project.unreadable[path] = error.problems
+    for folder in SOURCE_FOLDERS:
+        found = dict.fromkeys(files.find(folder, ".json"))
+        registered = project.registered_paths() if folder == "scenes" else []
+        present = dict.fromkeys(path for path in registered if path in found or files.stamp(path))
+        _read_folder(project, folder, list(present | found))
     return project
+
+
+def _read_folder(project: ProjectSource, folder: str, paths: list[str]) -> None:
+    """Each stage is done for all the files before the next, which keeps its code in the processor's cache."""
+    failed: dict[str, tuple[Problem, ...]] = {}
+
+    def stage(work: Callable[[str], T]) -> dict[str, T]:
+        results = {}
+        for path in paths:
+            try:
+                if path not in failed:
+                    results[path] = work(path)
+            except InputError as error:
+                failed[path] = error.problems
+        return results
+
+    contents = stage(project.files.read)
+    models = stage(lambda path: read_model(SOURCE_FOLDERS[folder], contents[path], path))
+    getattr(project, folder).update(stage(lambda path: _source(path, models[path], contents[path], project.game.model)))
+    project.unreadable |= {path: failed[path] for path in paths if path in failed}
 
 
 def read_source(path: str, data: bytes, game: GameModel) -> Source[Any]:
     """Parse a file from one of the `SOURCE_FOLDERS`. Raises `InputError`."""
-    folder = path.partition("/")[0]
-    if (kind := SOURCE_FOLDERS[folder]) is SceneModel:
-        scene = SceneSource.read(path, data, game)  # for a stamp too, so that a bad row is reported now
-        if folder == "scenes":
+    return _source(path, read_model(SOURCE_FOLDERS[path.partition("/")[0]], data, path), data, game)
+
+
+def _source(path: str, model: FileModel, data: bytes, game: GameModel) -> Source[Any]:
+    if isinstance(model, SceneModel):
+        scene = SceneSource.from_model(path, model, game, data)  # for a stamp too, so that a bad row is reported now
+        if path.startswith("scenes/"):
             return scene
-    return Source(path, read_model(kind, data, path), original=data)
+    return Source(path, model, original=data)
