@@ -18,7 +18,11 @@ _PROJECT_HELP = "the project's folder"
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return the exit status: 0 for success, 1 for bad input or a failed tour, 2 for wrong usage."""
-    return run_command(lambda: _run(_parse(list(sys.argv[1:] if arguments is None else arguments)), arguments is None))
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    status = run_command(lambda: _run(_parse(words), arguments is None))
+    if arguments is None and words[:1] == ["import"]:
+        atexit.register(os._exit, status)  # all is written and flushed, and Python would be slow to free its modules
+    return status
 
 
 def _run(options: argparse.Namespace, owns_process: bool) -> int:
