@@ -352,6 +352,10 @@ class Canvas(Viewport):
     def _grid_layer(self) -> Layer | None:
         return self._tool.paint.layer if isinstance(self._tool, cell_tools.CellTool) else None
 
+    def prepare_static(self, view: View) -> None:
+        if not self._previews_parallax():
+            self._session.art_cache.prepare_ground(view, self.canvas_scene.tiles)
+
     def draw_static(self, painter: QPainter, view: View) -> None:
         canvas_scene = self.canvas_scene
         tool_state = self._toolbox.state

@@ -203,7 +203,8 @@ class CanvasScene:
         for name, place in reversed(self.scene.model.places.items()):
             if math.dist(place, spot) <= PLACE_PICK_RADIUS:
                 return name
-        under = np.flatnonzero(((boxes[:, :2] <= spot) & (spot <= boxes[:, :2] + boxes[:, 2:])).all(axis=1))
+        under = np.flatnonzero((boxes[:, 0] <= spot[0]) & (spot[0] <= boxes[:, 0] + boxes[:, 2]))
+        under = under[(boxes[under, 1] <= spot[1]) & (spot[1] <= boxes[under, 1] + boxes[under, 3])]
         if not len(under):
             return None
         distances = np.abs(self.sprite_batch.positions[self._family_rows[under]] - spot).sum(axis=1)

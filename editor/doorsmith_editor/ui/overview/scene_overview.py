@@ -38,7 +38,7 @@ class SceneOverview(Viewport):
     """A view of scenes as boxes on a plane, which can be selected and dragged."""
 
     menu_requested = Signal(QPoint)
-    step_height = 128  # smooth curves and text cost more than tiles
+    rows_ahead = 128  # smooth curves and text cost more than tiles
 
     def __init__(self, session: Session, scene_selection: SceneSelection, thumbnails: Thumbnails) -> None:
         super().__init__()

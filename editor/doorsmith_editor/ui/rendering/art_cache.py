@@ -60,6 +60,12 @@ class ArtCache:
     ) -> None:
         self.renderer.draw(painter, lay_out_scene(view, tiles, self.sprites, batch, markers=markers, chunks=chunks))
 
+    def prepare_ground(self, view: View, tiles: TileLayout) -> None:
+        """Make the images of the chunks that `draw_scene` will put under the entities."""
+        has_sorted = any(layer.depth == "sorted" and layer.visible for layer, _ in tiles.tilemap.layers)
+        for placed in tiles.lay_out(view, "ground" if has_sorted else "below").placed:
+            self.renderer.tiles.chunk_image(placed.chunk)
+
     def draw_tiles(self, painter: QPainter, view: View, tiles: TileLayout, layers: LayerSet) -> None:
         self.renderer.tiles.draw(painter, tiles.lay_out(view, layers))
 

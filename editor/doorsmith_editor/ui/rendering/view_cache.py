@@ -1,5 +1,6 @@
 """Caches a view's picture, so that a pan, a stroke or a moving pointer redraws only what changed."""
 
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
@@ -8,8 +9,7 @@ from PySide6.QtCore import QMargins, QPoint, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPixmap, QRegion
 from PySide6.QtWidgets import QWidget
 
-from doorsmith.backends.qt.conversions import pixel_rects
-from doorsmith.presentation.geometry import PixelRect
+from doorsmith.backends.qt.conversions import pixel_rect, pixel_rects
 from doorsmith.presentation.view import View
 from doorsmith_editor.ui.style import theme
 
@@ -17,22 +17,30 @@ _MAX_STALE_RECTS = 4
 _BLOCK = 256
 _REST_MS = 150
 """How long a view that was redrawn must rest before its surroundings are, since a zoom is often followed by another."""
-_BETWEEN_BLOCKS_MS = 4
+_TURN_SECONDS = 0.0009
+"""No more is begun after this long, so that a frame of a pan does not wait."""
+_BETWEEN_TURNS_MS = 4
 
 
 class ViewCache:
     """A picture of a widget's view and of a ring of blocks around it.
 
-    The ring is drawn a block at a time between events, so a pan finds what it uncovers ready. A square block crosses
+    The ring is drawn a little at a time between events, so a pan finds what it uncovers ready. A square crosses
     far fewer things than the long strip that a pan would otherwise draw in every frame.
 
     Regions are in device pixels from the content's origin. The pixmap wraps round at its edges, so a pan moves no
     pixels. `draw` is called with a painter in the widget's device pixels, clipped to what is stale.
     """
 
-    def __init__(self, widget: QWidget, draw: Callable[[QPainter, View], None], step_height: int) -> None:
-        """`step_height` is how much of a block is drawn at a time."""
-        self._step_height = step_height
+    def __init__(
+        self, widget: QWidget, draw: Callable[[QPainter, View], None], prepare: Callable[[View], None], rows: int
+    ) -> None:
+        """A block is drawn ahead in parts of `rows` rows of pixels. `prepare` first does some of the work for each."""
+        self._prepare = prepare
+        self._rows = rows
+        self._heading = QPoint()
+        """How far the view last moved."""
+        self._prepared: QRect | None = None
         self._widget = widget
         self._draw = draw
         self._picture = QPixmap()
@@ -76,7 +84,9 @@ class ViewCache:
             self._fresh = QRegion()
             self._timer.start(_REST_MS)
         elif not self._timer.isActive():  # a pan or an edit may have left part of the ring stale
-            self._timer.start(_BETWEEN_BLOCKS_MS)
+            self._timer.start(_BETWEEN_TURNS_MS)
+        if self._view and self._view != view:
+            self._heading = seen.topLeft() - _seen(self._view).topLeft()
         self._view = view
         self._settings = settings
         self._fresh &= QRegion(kept)
@@ -85,19 +95,33 @@ class ViewCache:
             painter.drawPixmap(piece.translated(view.x, view.y), self._picture, piece.translated(shift))
 
     def _draw_ahead(self) -> None:
-        """Draw the stale block that is nearest the view."""
         if (view := self._view) is None or self.is_complete:
             return
-        seen = _seen(view)
         kept = _kept(view)
-        step = (_BLOCK, self._step_height)
-        stale = pixel_rects(QRegion(kept) - self._fresh)
-        corners = {corner for part in stale for corner in _corners(QRect(*part), QPoint(), *step)}
-        left, top, right, bottom = seen.left() - step[0], seen.top() - step[1], seen.right(), seen.bottom()
-        x, y = min(corners, key=lambda at: max(left - at[0], at[0] - right, top - at[1], at[1] - bottom))
-        around = PixelRect(kept.x() + view.x, kept.y() + view.y, kept.width(), kept.height())
-        self._refresh(replace(view, area=around), QRect(x, y, *step))
-        self._timer.start(_BETWEEN_BLOCKS_MS)
+        around = replace(view, area=pixel_rect(kept.translated(view.x, view.y)))
+        deadline = time.perf_counter() + _TURN_SECONDS
+        for part in self._stale_parts(view):
+            if part != self._prepared:
+                self._prepared = part
+                self._prepare(replace(around, stale=(pixel_rect(part.translated(view.x, view.y)),)))
+                if time.perf_counter() > deadline:
+                    break
+            self._refresh(around, part)
+            if time.perf_counter() > deadline:
+                break
+        self._timer.start(_BETWEEN_TURNS_MS)
+
+    def _stale_parts(self, view: View) -> Iterator[QRect]:
+        """Those that are nearest to where the view is going come first."""
+        size = (_BLOCK, self._rows)
+        ahead = _seen(view).translated(self._heading * (_BLOCK / 2 / (self._heading.manhattanLength() or 1)))
+        left, top, right, bottom = ahead.left() - size[0], ahead.top() - size[1], ahead.right(), ahead.bottom()
+        stale = pixel_rects(QRegion(_kept(view)) - self._fresh)
+        corners = {corner for part in stale for corner in _corners(QRect(*part), QPoint(), *size)}
+        if self._prepared and self._prepared.topLeft().toTuple() in corners:
+            yield self._prepared
+        for x, y in sorted(corners, key=lambda at: max(left - at[0], at[0] - right, top - at[1], at[1] - bottom)):
+            yield QRect(x, y, *size)
 
     def _refresh(self, view: View, wanted: QRect) -> None:
         for piece, shift in self._pieces(wanted):

@@ -28,12 +28,12 @@ class Viewport(QWidget):
 
     status_changed = Signal()
     zoom_levels: tuple[float, ...] = (1.0,)
-    step_height = 256
-    """How many rows of pixels are drawn ahead at a time. It must divide 256."""
+    rows_ahead = 256
+    """How many rows of pixels of the view's surroundings are drawn at a time. It must divide 256."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.view_cache = ViewCache(self, self.draw_static, self.step_height)
+        self.view_cache = ViewCache(self, self.draw_static, self.prepare_static, self.rows_ahead)
         self.zoom = 1.0
         self.origin = QPointF()
         """The position of the content's origin in the widget."""
@@ -61,6 +61,9 @@ class Viewport(QWidget):
     def draw_static(self, painter: QPainter, view: View) -> None:
         """Draw what changes only with an edit, in device pixels. The result is cached."""
         raise NotImplementedError
+
+    def prepare_static(self, view: View) -> None:
+        """Do some of the work of drawing `view.stale` in advance, so that neither part holds up a frame."""
 
     def device_view(self) -> View:
         ratio = self.devicePixelRatioF()

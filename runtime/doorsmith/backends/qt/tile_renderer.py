@@ -34,10 +34,10 @@ class TileRenderer:
 
     def draw(self, painter: QPainter, chunks: ChunkList) -> None:
         if chunks.upcoming:
-            self._chunk_image(chunks.upcoming)
+            self.chunk_image(chunks.upcoming)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, chunks.smooth)
         for chunk, (x, y, width, height), source in chunks.placed:
-            image = self._chunk_image(chunk)
+            image = self.chunk_image(chunk)
             if width == height == source.width == source.height == CHUNK_SIZE:
                 painter.drawImage(x, y, image)
             else:
@@ -57,7 +57,7 @@ class TileRenderer:
             pixels = pixels.T
         return image_of(pixels[:: -1 if picture.flips & FLIP_V else 1, :: -1 if picture.flips & FLIP_H else 1])
 
-    def _chunk_image(self, chunk: TileChunk) -> QImage:
+    def chunk_image(self, chunk: TileChunk) -> QImage:
         if (image := self._chunk_images.get(chunk)) is None:
             image = self._chunk_images[chunk] = self._draw_chunk(chunk) if chunk.key.level else self._shared(chunk)
         return image
