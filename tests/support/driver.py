@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QScrollArea, QTabBar, QWidget
+from shiboken6 import isValid
 
 LEFT, RIGHT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.KeyboardModifier.NoModifier
 
@@ -106,9 +107,15 @@ class Driver:
 
     def keys(self, *sequences):
         for text in sequences:
-            combination = QKeySequence(text)[0]
-            QTest.keyClick(self._keyboard(), combination.key(), combination.keyboardModifiers())
+            self.press(text)
             QApplication.processEvents()
+
+    def press(self, text):
+        """QTest's own click would send the release to a window that the press has deleted, and crash."""
+        combination, window = QKeySequence(text)[0], self._keyboard()
+        QTest.keyPress(window, combination.key(), combination.keyboardModifiers())
+        window = window if isValid(window) and window.isVisible() else self.window.windowHandle()
+        QTest.keyRelease(window, combination.key(), combination.keyboardModifiers())
 
     def type(self, text):
         QApplication.processEvents()  # the focus may still be on its way back from a menu
@@ -214,4 +221,5 @@ class Driver:
             QTest.qWaitForWindowActive(self.window)
 
     def _keyboard(self):
-        return QApplication.focusWindow() or self.window.windowHandle()
+        focused = QApplication.focusWindow()  # one that has just closed keeps the focus until it is deleted
+        return focused if focused and focused.isVisible() else self.window.windowHandle()

@@ -5,7 +5,7 @@ import random
 
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
+from PySide6.QtGui import QAction, QDesktopServices
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -54,8 +54,7 @@ class Monkey:
         self.shortcuts = sorted({action.shortcut().toString() for action in actions} - {""})
 
     def act(self):
-        if on_top := QApplication.activePopupWidget() or QApplication.activeModalWidget():
-            self.meddle_with(on_top)
+        if self.meddle():
             return
         if not self.editor.window.isActiveWindow():
             self.editor.refocus()
@@ -70,6 +69,12 @@ class Monkey:
             self.use_mouse(window, self.editor.workspace.tabs)
         else:
             self.use_mouse(window, self.dice.choice(controls_in(window)))
+
+    def meddle(self):
+        """With the dialog or the menu that is up, if there is one."""
+        if top := on_top():
+            self.meddle_with(top)
+        return top is not None
 
     def meddle_with(self, top):
         self.patience = self.patience - 1 if self.patience else self.dice.randint(1, 6)
@@ -86,9 +91,8 @@ class Monkey:
             self.use_mouse(top, self.dice.choice(controls_in(top)))
 
     def press(self, text):
-        combination, self.sent = QKeySequence(text)[0], self.sent + 2
-        window = QApplication.focusWindow() or self.editor.window.windowHandle()
-        QTest.keyClick(window, combination.key(), combination.keyboardModifiers())
+        self.sent += 2
+        self.editor.press(text)
 
     def use_mouse(self, top, widget):
         dice, handle = self.dice, top.windowHandle()
@@ -109,6 +113,10 @@ class Monkey:
             if isValid(handle):  # the press may have closed its window
                 QTest.mouseMove(handle, point)
         QTest.mouseRelease(handle if isValid(handle) else self.editor.window.windowHandle(), button, held, points[-1])
+
+
+def on_top():
+    return QApplication.activePopupWidget() or QApplication.activeModalWidget()
 
 
 def is_avoided(text):
@@ -132,8 +140,8 @@ def test_random_events_raise_nothing_and_leave_a_project_that_opens(editor, tmp_
     document.listeners.append(edits.append)
 
     def while_blocked():  # a dialog or a menu runs an event loop of its own
-        if QApplication.activePopupWidget() or QApplication.activeModalWidget():
-            QTimer.singleShot(0, editor.window, monkey.act)
+        if on_top():
+            QTimer.singleShot(0, editor.window, monkey.meddle)
 
     timer = QTimer(interval=15, timeout=while_blocked)
     timer.start()
@@ -143,8 +151,8 @@ def test_random_events_raise_nothing_and_leave_a_project_that_opens(editor, tmp_
         while monkey.sent < lap * EVENTS / 10:
             monkey.act()
             QApplication.processEvents()
-    while on_top := QApplication.activePopupWidget() or QApplication.activeModalWidget():
-        on_top.close()
+    while top := on_top():
+        top.close()
     timer.stop()
     assert plays and len(edits) > 30
     document.save()
