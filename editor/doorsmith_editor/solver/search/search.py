@@ -4,7 +4,6 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import cycle
 from typing import Any, NamedTuple
 
 from doorsmith_editor.solver.actions.outcomes import Pairs
@@ -245,13 +244,13 @@ def _in_sweeps(waiting: dict[Position, None], order: list[Position]) -> Iterator
 
     A sweep carries a change across the whole game, where a queue would carry each a step at a time.
     """
-    for sweep in cycle((iter, reversed)):
-        if not waiting:
-            return
-        for zone in sweep(order):
+    is_forward = True
+    while waiting:
+        for zone in order if is_forward else reversed(order):
             if zone in waiting:
                 del waiting[zone]
                 yield zone
+        is_forward = not is_forward
 
 
 def _is_unmodelled(move: Move) -> bool:
