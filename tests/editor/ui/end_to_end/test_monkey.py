@@ -47,6 +47,7 @@ AVOIDED = (
 class Monkey:
     def __init__(self, editor, seed):
         self.editor, self.dice, self.sent, self.patience = editor, random.Random(seed), 0, 0
+        self.levels = [loop_level()]  # of the event loop, for each action that is under way
         actions = editor.window.findChildren(QAction)
         for action in actions:
             if is_avoided(action.text()):
@@ -54,8 +55,21 @@ class Monkey:
         self.shortcuts = sorted({action.shortcut().toString() for action in actions} - {""})
 
     def act(self):
-        if self.meddle():
-            return
+        self.levels.append(loop_level())
+        try:
+            if top := on_top():
+                self.meddle_with(top)
+            else:
+                self.use_window()
+        finally:
+            self.levels.pop()
+
+    def act_if_blocked(self):
+        """Each of QTest's events runs the timers too. Acting then would delete the window of an action in hand."""
+        if on_top() and loop_level() > self.levels[-1]:
+            self.act()
+
+    def use_window(self):
         if not self.editor.window.isActiveWindow():
             self.editor.refocus()
         roll, window = self.dice.random(), self.editor.window
@@ -69,12 +83,6 @@ class Monkey:
             self.use_mouse(window, self.editor.workspace.tabs)
         else:
             self.use_mouse(window, self.dice.choice(controls_in(window)))
-
-    def meddle(self):
-        """With the dialog or the menu that is up, if there is one."""
-        if top := on_top():
-            self.meddle_with(top)
-        return top is not None
 
     def meddle_with(self, top):
         self.patience = self.patience - 1 if self.patience else self.dice.randint(1, 6)
@@ -105,6 +113,8 @@ class Monkey:
             return
         self.sent += len(points) + 2
         QTest.mouseMove(handle, points[0])
+        if not isValid(handle):  # a popup goes with its form, which may just have been made anew
+            return
         if dice.random() < 0.15:
             QTest.mouseDClick(handle, LEFT, NO_KEYS, points[0])
             return
@@ -113,6 +123,10 @@ class Monkey:
             if isValid(handle):  # the press may have closed its window
                 QTest.mouseMove(handle, point)
         QTest.mouseRelease(handle if isValid(handle) else self.editor.window.windowHandle(), button, held, points[-1])
+
+
+def loop_level():
+    return QApplication.instance().thread().loopLevel()
 
 
 def on_top():
@@ -141,7 +155,7 @@ def test_random_events_raise_nothing_and_leave_a_project_that_opens(editor, tmp_
 
     def while_blocked():  # a dialog or a menu runs an event loop of its own
         if on_top():
-            QTimer.singleShot(0, editor.window, monkey.meddle)
+            QTimer.singleShot(0, editor.window, monkey.act_if_blocked)
 
     timer = QTimer(interval=15, timeout=while_blocked)
     timer.start()
