@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from functools import partial
 
 import pytiled_parser
 
@@ -23,14 +24,22 @@ def paint(self, event, paint={view}.paintEvent):
     paint(self, event)
     os._exit(0)
 """
-# The imports that the program begins with come first, as they do in it, and under the same pause of the collector.
-_OUR_START = (
-    "import gc; gc.disable(); import doorsmith_editor.cli.edit"
-    + _LEAVE_WHEN_PAINTED.format(module="doorsmith_editor.ui.graph.graph_view", view="GraphView")
+# The graph's view is patched as the event loop starts, so that the program imports in its own order.
+_OUR_START = f"""
+import doorsmith_editor.ui
+from PySide6.QtWidgets import QApplication
+def run(_, run=QApplication.exec):
+    exec({_LEAVE_WHEN_PAINTED.format(module="doorsmith_editor.ui.graph.graph_view", view="GraphView")!r}, globals())
+    GraphView.paintEvent = paint
+    return run()
+QApplication.exec = run
+from doorsmith_editor.cli.main import main
+main()
+"""
+_OUR_WINDOW = (
+    _LEAVE_WHEN_PAINTED.format(module="doorsmith_editor.ui.window.main_window", view="StartingLabel")
     + """
-GraphView.paintEvent = paint
-gc.freeze()
-gc.enable()
+StartingLabel.paintEvent = paint
 from doorsmith_editor.cli.main import main
 main()
 """
@@ -70,8 +79,12 @@ print(json.dumps([spent, peak_megabytes()]))
 
 def start(scratch):
     create_project(sample := scratch / "sample", "sample")
-    ours, theirs = in_turn(5, lambda: timed(python, _OUR_START, sample), lambda: timed(python, _BARE_START))
-    yield Row("Cold start to the sample's graph", "Python with Qt, NumPy and pydantic, to a window", ours, theirs, 2)
+    window, graph, bare = in_turn(
+        5, *(partial(timed, python, each, sample) for each in (_OUR_WINDOW, _OUR_START, _BARE_START))
+    )
+    peer = "Python with Qt, NumPy and pydantic, to a window"
+    yield Row("Cold start to the window, still empty", peer, window, bare, 2)
+    yield Row("Cold start to the sample's graph", peer, graph, bare, 2)
 
 
 def tiled(scratch):

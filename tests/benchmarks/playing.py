@@ -53,7 +53,7 @@ def play(scratch):
         def measure():
             editor.drag(editor.cell(5, 5), editor.cell(9, 5))
             rest(0.1)
-            spent = until_drawn(editor, "s0", editor.window.menus.actions[action].trigger)
+            spent = until_drawn(editor, "s0", editor.app.menus.actions[action].trigger)
             editor.workspace.play.stop()
             editor.workspace.session.document.history.undo()
             rest(0.5)

@@ -12,7 +12,6 @@ from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.ui.state.preferences import Preferences
 from doorsmith_editor.ui.style.theme import apply_theme
 from doorsmith_editor.ui.window.launch import keep_collections_short
-from doorsmith_editor.ui.window.main_window import EditorWindow
 from support.driver import Driver
 
 SCREEN = QSize(1920, 1080)
@@ -23,25 +22,24 @@ def new_editor(scratch):
     if not QApplication.instance():
         apply_theme(application())
     home = Path(tempfile.mkdtemp(dir=scratch))
-    window = EditorWindow(Preferences(home, home))
-    keep_collections_short(window)
-    window.resize(SCREEN)
-    window.show()
-    editor = Driver(window, None)
+    editor = Driver(Preferences(home, home), None)
+    keep_collections_short(editor.app)
+    editor.window.resize(SCREEN)
+    editor.window.show()
     editor.refocus()
     return editor
 
 
 def open_project(editor, folder, scene=None):
     """Up to the first paint of its graph, or of that scene."""
-    editor.window.show_document(Document.open(folder))
+    editor.app.show_document(Document.open(folder))
     if scene:
         editor.workspace.session.open_scene(editor.scene(scene))
     wait_for_paint(editor.workspace.tabs.current)
 
 
 def close(editor):
-    editor.window.show_document(None)
+    editor.app.show_document(None)
     editor.window.close()
     editor.window.deleteLater()
     QTest.qWait(1)

@@ -8,16 +8,20 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QScrollArea, QTabBar, QWidget
 from shiboken6 import isValid
 
+from doorsmith_editor.ui.window.editor import Editor
+from doorsmith_editor.ui.window.main_window import MainWindow
+
 LEFT, RIGHT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.KeyboardModifier.NoModifier
 
 
 class Driver:
-    def __init__(self, window, qtbot):
-        self.window, self.qtbot = window, qtbot
+    def __init__(self, preferences, qtbot):
+        self.window, self.qtbot = MainWindow(preferences), qtbot
+        self.app = Editor(self.window, preferences)
 
     @property
     def workspace(self):
-        return self.window.workspace
+        return self.app.workspace
 
     @property
     def project(self):

@@ -15,7 +15,7 @@ from doorsmith_editor.ui.forms.fields.cards import ItemCard
 
 
 def open_game(editor, game, section=None):
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     if section:
         editor.keys("Ctrl+,")
         editor.click(editor.item(editor.workspace.tabs.current.list, section))

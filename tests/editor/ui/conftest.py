@@ -7,7 +7,6 @@ from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.storage.new_project import create_project
 from doorsmith_editor.ui.state.preferences import Preferences
 from doorsmith_editor.ui.style.theme import apply_theme
-from doorsmith_editor.ui.window.main_window import EditorWindow
 from support.driver import Driver
 
 
@@ -21,10 +20,10 @@ def editor(themed, qtbot, tmp_path):
     """The window, on its welcome page."""
     preferences = Preferences(tmp_path / "preferences", tmp_path / "projects")
     preferences.trust(tmp_path / "game", "keep")
-    window = EditorWindow(preferences)
+    driver = Driver(preferences, qtbot)
+    window = driver.window
     window.resize(1400, 1000)
     window.show()
-    driver = Driver(window, qtbot)
     driver.refocus()
     unanswered = []
 
@@ -41,7 +40,7 @@ def editor(themed, qtbot, tmp_path):
     watch.stop()
     for button in QApplication.mouseButtons():  # one left down would hold up the next test's background work
         QTest.mouseRelease(window.windowHandle(), button)
-    window.show_document(None)
+    driver.app.show_document(None)
     window.close()
     window.deleteLater()
     qtbot.wait(1)
@@ -51,7 +50,7 @@ def editor(themed, qtbot, tmp_path):
 @pytest.fixture
 def keep(editor, game):
     """The window, on the hall and the vault."""
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     return editor
 
 
@@ -59,7 +58,7 @@ def keep(editor, game):
 def room(editor, tmp_path):
     """The window, on the canvas of a new room in a blank project."""
     create_project(tmp_path / "blank")
-    editor.window.show_document(Document.open(tmp_path / "blank"))
+    editor.app.show_document(Document.open(tmp_path / "blank"))
     editor.keys("Ctrl+Shift+N")
     editor.type("Room")
     editor.keys("Return", "Return")

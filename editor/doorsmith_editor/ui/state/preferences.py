@@ -5,10 +5,10 @@ from pathlib import Path
 
 import platformdirs
 from pydantic import TypeAdapter, ValidationError
-from PySide6.QtCore import QByteArray, QSettings
 
 from doorsmith.model.project.project import GAME_FILE
 from doorsmith_editor.project.storage.journal import project_key
+from doorsmith_editor.ui.state.window_preferences import WindowPreferences, user_settings_folder
 
 _MAX_RECENTS = 8
 _KEYS = TypeAdapter(dict[str, list[str]])
@@ -16,11 +16,11 @@ _KEYS = TypeAdapter(dict[str, list[str]])
 _NO_ID = "yes"
 
 
-class Preferences:
+class Preferences(WindowPreferences):
     """Recent projects, window layouts, the theme, shortcuts and trusted projects, in editor.ini."""
 
     def __init__(self, folder: Path, projects_folder: Path, state_folder: Path | None = None) -> None:
-        self._settings = QSettings(str(folder / "editor.ini"), QSettings.Format.IniFormat)
+        super().__init__(folder)
         self.projects_folder = projects_folder
         """The default parent folder for new projects."""
         self.journals = (state_folder or folder) / "recovery"
@@ -28,9 +28,8 @@ class Preferences:
 
     @classmethod
     def of_user(cls) -> "Preferences":
-        folder = platformdirs.user_config_path("doorsmith", appauthor=False)
         return cls(
-            folder,
+            user_settings_folder(),
             platformdirs.user_documents_path() / "Doorsmith",
             platformdirs.user_state_path("doorsmith", appauthor=False),
         )
@@ -44,23 +43,6 @@ class Preferences:
         recents = list(dict.fromkeys([folder, *self.recents()]))[:_MAX_RECENTS]
         self._settings.setValue("recents", "\n".join(map(str, recents)))
         self._settings.sync()
-
-    @property
-    def geometry(self) -> QByteArray:
-        stored = self._settings.value("geometry")
-        return stored if isinstance(stored, QByteArray) else QByteArray()
-
-    @geometry.setter
-    def geometry(self, value: QByteArray) -> None:
-        self._settings.setValue("geometry", value)
-
-    @property
-    def theme(self) -> str:
-        return choice if (choice := str(self._settings.value("theme"))) in ("dark", "light") else "system"
-
-    @theme.setter
-    def theme(self, choice: str) -> None:
-        self._store("theme", choice)
 
     @property
     def keys(self) -> dict[str, list[str]]:
@@ -86,10 +68,6 @@ class Preferences:
 
     def trust(self, project: Path, game_id: str | None) -> None:
         self._store(f"trusted/{project_key(project)}", game_id or _NO_ID)
-
-    def _store(self, key: str, text: str) -> None:
-        self._settings.setValue(key, text)
-        self._settings.sync()
 
 
 def _layout_key(project: Path) -> str:

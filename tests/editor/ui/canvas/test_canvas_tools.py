@@ -128,7 +128,7 @@ def test_a_painted_zone_is_edited_in_the_inspector_and_played_as_previewed(room)
 
 def test_a_blocked_way_out_shows_red_and_one_key_follows_the_door_and_another_returns(editor, game):
     game.add("vault", {"id": "jam", "archetype": "crate", "pos": [2.5, 3.5]})
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.workspace.session.open_scene(editor.scene("hall"))
     editor.click(editor.cell(9, 3))
     editor.keys("G")
@@ -145,5 +145,5 @@ def test_a_blocked_way_out_shows_red_and_one_key_follows_the_door_and_another_re
 )
 def test_a_gate_that_can_open_does_not_block_the_way_out(editor, game, follow, blocked):
     game.add("vault", {"id": "gate", "archetype": "crate", "pos": [2.5, 3.5], "components": {"follow": follow}})
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     assert DoorArrivals(editor.workspace.session).at(editor.scene("vault"), "west").blocked is blocked

@@ -53,6 +53,6 @@ def test_a_size_can_be_taken_off_a_layer_that_no_longer_repeats(editor, hall):
 
 def test_the_rows_of_layers_do_not_overlap_when_a_project_reopens_at_a_canvas(editor, game, hall):
     open_game(editor, game)
-    rows = editor.window.workspace.findChild(LayerList)
+    rows = editor.workspace.findChild(LayerList)
     first, second = (rows.visualItemRect(rows.item(index)) for index in range(2))
     assert first.bottom() < second.top()

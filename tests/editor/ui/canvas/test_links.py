@@ -19,7 +19,7 @@ BARS = thing("bars", "crate", 8.5, 5.5, follow={})
 
 def hall_with(editor, game, *entities):
     game.add("hall", *entities)
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.double_click(editor.node("Hall"))
     return editor
 

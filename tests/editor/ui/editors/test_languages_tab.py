@@ -10,7 +10,7 @@ COIN = "{count('coin')} coin"
 
 
 def open_tab(editor, game):
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.keys("Ctrl+P")
     editor.type("Languages")
     editor.keys("Return")
@@ -81,7 +81,7 @@ def test_a_language_is_added_translated_with_its_plurals_undone_and_saved(editor
 def test_a_changed_text_is_reviewed_from_its_problem(editor, game):
     translate(game, "es", {"Keep": "Torre", "Hall": "Sala"})
     game.set("hall", name="Great hall")
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.wait(lambda: editor.workspace.session.problems)
     editor.workspace.docks.show("Problems")
     editor.click(editor.item(editor.workspace.docks.panel("Problems"), "no translation"))

@@ -159,7 +159,7 @@ def test_a_brain_that_cannot_do_what_it_says_is_reported(game, parts, words):
 
 def test_how_high_a_creature_jumps_is_set_in_the_inspector(editor, game):
     game.add("hall", thing("it", "moth", 6.5, 2.5, brain={}))
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.workspace.session.open_scene(editor.scene("hall"), "it")
     editor.fill_in("brain.jump", "2.5")
     assert editor.scene("hall").entity("it").components.brain.jump == 2.5

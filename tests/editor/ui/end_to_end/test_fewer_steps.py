@@ -24,7 +24,7 @@ def test_a_click_puts_a_thing_in_a_doorway_and_the_inspector_edits_it(keep):
 def test_a_new_tileset_is_cut_at_its_gaps_and_stays_in_front(room, tmp_path):
     (tmp_path / "cave.png").write_bytes(spaced_sheet((6, 4), 2, 1))
     room.click(room.tab("Archetypes"))
-    room.answering(room.window.menus.actions["add_tileset"].trigger, room.enter_path(tmp_path / "cave.png"))
+    room.answering(room.app.menus.actions["add_tileset"].trigger, room.enter_path(tmp_path / "cave.png"))
     sheet = room.workspace.tabs.current.sheet
     assert (sheet.isVisible(), sheet.count, sheet.tileset.margin, sheet.tileset.spacing) == (True, (6, 4), 2, 1)
     room.keys("Ctrl+G")
@@ -90,14 +90,14 @@ def test_the_search_does_not_hide_a_new_archetype(room):
     room.click(room.tab("Archetypes"))
     room.click(room.at(room.workspace.archetypes.findChild(QLineEdit)))
     room.type("barrel")
-    room.answering(room.window.menus.actions["new_enemy"].trigger, room.confirm)
+    room.answering(room.app.menus.actions["new_enemy"].trigger, room.confirm)
     current = room.workspace.archetypes.palette_list.currentItem()
     assert (current.text(), current.isHidden()) == (room.workspace.toolbox.state.archetype.capitalize(), False)
 
 
 def test_problems_lists_the_same_words_about_one_entity_once(editor, game):
     game.add("hall", thing("x", "crate", 5.5, 5.5, rules=[{"on": "use", "do": [{"destroy": "ghost"}] * 2}]))
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.click(editor.tab("Problems"))
     editor.wait(lambda: editor.workspace.session.problems)
     assert len(editor.workspace.problems.findItems("ghost", Qt.MatchFlag.MatchContains)) == 1

@@ -35,7 +35,7 @@ def go_through(editor, door):
 
 def test_design_wire_play_check_and_export(editor, tmp_path, cli):
     folder = tmp_path / "cave game"
-    editor.answering(lambda: editor.click(editor.at(editor.window.welcome.cards["new"])), editor.enter_path(folder))
+    editor.answering(lambda: editor.click(editor.at(editor.app.welcome.cards["new"])), editor.enter_path(folder))
     graph, fresh = editor.workspace.tabs.graph, contents(folder)
 
     # The graph: add, rename, delete and join scenes.
@@ -145,7 +145,7 @@ def test_design_wire_play_check_and_export(editor, tmp_path, cli):
 
 def test_two_real_tiled_maps_are_joined_walked_and_exported(editor, shared, tmp_path, cli):
     island, outside = shared / "corpus/tiled/rpg/island.tmx", shared / "corpus/tiled/orthogonal-outside.tmx"
-    card = editor.at(editor.window.welcome.cards["import"])
+    card = editor.at(editor.app.welcome.cards["import"])
     editor.answering(
         lambda: editor.click(card), editor.enter_path(island), editor.confirm, editor.enter_path(tmp_path / "isles")
     )
@@ -164,7 +164,7 @@ def test_two_real_tiled_maps_are_joined_walked_and_exported(editor, shared, tmp_
 def test_a_door_out_of_the_open_scene_offers_the_whole_game_with_the_state_kept(editor, game):
     game.set(transition={"fade_out_ms": 0, "fade_in_ms": 0})
     game.write("scenes/broken.json", "{")
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.double_click(editor.node("Vault"))
     editor.keys("F6")  # the broken file elsewhere does not hold it up
     editor.click(editor.in_game(6.5, 5.5))

@@ -149,7 +149,7 @@ def test_random_events_raise_nothing_and_leave_a_project_that_opens(editor, tmp_
     monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: True)
     create_project(tmp_path / "game", "sample")
     editor.window.resize(1280, 720)
-    editor.window.show_document(document := Document.open(tmp_path / "game"))
+    editor.app.show_document(document := Document.open(tmp_path / "game"))
     monkey, edits, plays = Monkey(editor, SEED), [], 0
     document.listeners.append(edits.append)
 

@@ -68,6 +68,23 @@ def test_the_editor_opens_takes_keys_plays_saves_and_quits(desktop, game):
     assert game.read(game.read("game.json")["scenes"][-1])["name"] == "Attic"
 
 
+def test_the_window_is_up_before_the_models_are_imported(desktop, game, tmp_path):
+    (tmp_path / "slow").mkdir()
+    (tmp_path / "slow/pydantic.py").write_text("input()")  # importing it waits for ever
+    held = desktop | {"PYTHONPATH": str(tmp_path / "slow")}
+    with running(DOORSMITH, game.path, env=held, stdin=subprocess.PIPE) as editor:
+        until(lambda: "Doorsmith" in xdotool(desktop, "getactivewindow", "getwindowname"))
+        assert editor.poll() is None
+
+
+@pytest.mark.parametrize("has_display", [True, False])
+def test_a_damaged_project_ends_the_start_with_its_cause(desktop, plain_environment, game, has_display):
+    (game.path / "game.json").write_text("{")
+    environment = desktop if has_display else plain_environment
+    done = subprocess.run([DOORSMITH, game.path], env=environment, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, "game.json" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+
+
 def test_an_export_plays_in_a_window(desktop, game, tmp_path, cli):
     cli("export", game.path, "-o", tmp_path / "out")
     shutil.rmtree(game.path)

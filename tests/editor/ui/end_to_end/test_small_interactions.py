@@ -9,7 +9,7 @@ from support.games import thing
 
 
 def open_hall(editor, game):
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.workspace.session.open_scene(editor.scene("Hall"))
     editor.keys("S")
     return editor.workspace.session
@@ -53,7 +53,7 @@ def test_a_scene_that_is_added_in_the_world_view_shows_there(keep):
 
 def test_a_duplicate_of_a_pinned_scene_does_not_cover_it(keep):
     keep.drag(keep.node("Vault"), keep.node("Vault") + (keep.node("Vault") - keep.node("Hall")) / 4)
-    keep.window.menus.actions["duplicate_scene"].trigger()
+    keep.app.menus.actions["duplicate_scene"].trigger()
     boxes = keep.workspace.tabs.graph.boxes()
     assert not boxes[keep.scene("Vault 2")].intersects(boxes[keep.scene("Vault")])
 

@@ -25,7 +25,7 @@ def paint_room(editor, name, floor, wall):
 
 def test_three_rooms_with_a_locked_door(editor, tmp_path):
     folder = tmp_path / "three rooms"
-    editor.answering(lambda: editor.click(editor.at(editor.window.welcome.cards["new"])), editor.enter_path(folder))
+    editor.answering(lambda: editor.click(editor.at(editor.app.welcome.cards["new"])), editor.enter_path(folder))
     palette = editor.workspace.archetypes.palette_list
     for name in ("Cave", "Vault"):
         editor.keys("Ctrl+Shift+N")

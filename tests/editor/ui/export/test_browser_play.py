@@ -42,7 +42,7 @@ def test_it_serves_unsaved_edits_until_the_project_is_closed(keep, game, opened)
     assert scenes() == ["Hall", "Vault", "Attic"]
     assert opened[0] == opened[1], "a browser keeps saves by address"
     keep.keys("Ctrl+S")
-    keep.window.show_document(Document.open(game.path))
+    keep.app.show_document(Document.open(game.path))
     with pytest.raises(ConnectionRefusedError):
         socket.create_connection(("127.0.0.1", urlsplit(opened[0]).port))
 
@@ -63,6 +63,6 @@ def test_the_server_is_on_the_loopback_address_and_gives_only_the_games_files():
 
 
 def test_the_dialog_offers_a_zip(keep, opened, tmp_path):
-    keep.answering(keep.window.menus.actions["export_web"].trigger, keep.enter_path(tmp_path / "site"))
+    keep.answering(keep.app.menus.actions["export_web"].trigger, keep.enter_path(tmp_path / "site"))
     assert (tmp_path / "site/index.html").is_file()
     assert (tmp_path / "site.zip").is_file()

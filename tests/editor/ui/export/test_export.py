@@ -25,7 +25,7 @@ def test_json_is_exported_from_the_dialog_and_then_at_every_save(keep, game, tmp
 
     keep.answering(lambda: keep.keys("Ctrl+E"), answer)
     assert game.read("exports.json") == {"json_on_save": "../out"}
-    keep.window.show_document(Document.open(game.path))
+    keep.app.show_document(Document.open(game.path))
     keep.keys("Ctrl+Shift+N")
     keep.type("Attic")
     keep.keys("Return", "Ctrl+S")
@@ -48,7 +48,7 @@ def test_a_game_for_windows_gets_a_folder_of_its_own_and_the_choice_is_remembere
     monkeypatch.setattr(playable, "export_game", export_game)
     for name in ("PATH", "MAMBA_EXE", "CONDA_EXE", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
-    keep.answering(keep.window.menus.actions["export_game"].trigger, choose_windows)
+    keep.answering(keep.app.menus.actions["export_game"].trigger, choose_windows)
     keep.answering(lambda: keep.keys("Ctrl+E"), lambda dialog: dialog.accept())
     assert exported == [("game-windows", "windows")] * 2
 
@@ -79,7 +79,7 @@ def test_the_console_names_what_was_left_out_and_the_game_tab_includes_it(keep, 
 
 def test_a_picture_whose_name_is_typed_with_no_ending_replaces_no_file_unasked(keep, tmp_path):
     (mine := tmp_path / "map.png").write_text("mine")
-    save = keep.window.menus.actions["save_picture"].trigger
+    save = keep.app.menus.actions["save_picture"].trigger
     keep.answering(save, keep.enter_path(tmp_path / "map"), keep.confirm)
     assert mine.read_text() == "mine"
     keep.answering(save, keep.enter_path(tmp_path / "plan"))
@@ -100,10 +100,10 @@ def test_the_banks_panel_shows_what_is_over_budget_and_a_clicked_banks_textures(
     game.image("assets/pin.png", (8, 8))
     game.add("vault", *(thing(name, "moth", 2, 2, sprite={"image": f"assets/{name}.png"}) for name in ("mural", "pin")))
     game.set(budget={"texture_size": [128, 64]})
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     panel = editor.workspace.docks.panel("Banks")
     assert panel.plot is None
-    editor.window.menus.actions["banks"].trigger()
+    editor.app.menus.actions["banks"].trigger()
     editor.wait(lambda: "Vault" in panel.excess.text())
     assert "128 × 64; the largest are assets/mural.png (8,000), assets/pin.png (64)" in panel.excess.text()
     panel.measure.setFocus()
@@ -122,7 +122,7 @@ def test_the_dialog_says_first_that_the_game_cannot_be_won(editor, game, tmp_pat
     told = []
     game.set(goal="has('gem')")
     game.door("hall", when="False")
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.answering(lambda: editor.keys("Ctrl+E"), answer)
     cause = "The door to Vault in Hall never opens: its condition, False, is never true."
     assert told == [f"The game cannot be won. {cause}"]

@@ -16,7 +16,7 @@ from support.readers import FROZEN
 
 def test_a_released_games_save_outlasts_edits_in_the_forms(editor, game, tmp_path):
     frozen = shutil.copytree(FROZEN.with_name("format-1-adventure"), tmp_path / "frozen")
-    editor.window.show_document(Document.open(frozen / "project"))
+    editor.app.show_document(Document.open(frozen / "project"))
     editor.keys("Ctrl+,")
     editor.click(editor.item(editor.workspace.tabs.current.list, "Rules"))
     press(editor, card(editor, "Say").headline)

@@ -27,7 +27,7 @@ def trio(editor, game):
     game.door("vault", needs="gem")
     for name, node in {"hall": [0, 0], "vault": [400, 0], "crypt": [400, 300]}.items():
         game.set(name, editor={"node": node})
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     return editor
 
 

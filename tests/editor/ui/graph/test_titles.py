@@ -14,7 +14,7 @@ def test_a_sample_opens_with_every_title_and_wire_whole(editor, tmp_path, monkey
     monkeypatch.setattr(NodeTitle, "draw", lambda title, *_: drawn.add(" ".join(title.lines)))
     editor.window.resize(1280, 720)
     create_project(tmp_path / "game", template)
-    editor.window.show_document(Document.open(tmp_path / "game"))
+    editor.app.show_document(Document.open(tmp_path / "game"))
     graph = editor.workspace.tabs.graph
     editor.at(graph)
     assert not any(wire.stubbed for wire in graph.diagram.wires)

@@ -22,7 +22,7 @@ from support.games import thing, walk
 def opened(editor, game):
     for name, node in {"hall": [0, 0], "vault": [400, 0]}.items():
         game.set(name, editor={"node": node})
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     return editor
 
 

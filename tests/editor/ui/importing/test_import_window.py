@@ -29,7 +29,7 @@ def test_a_dropped_map_is_mapped_reported_and_undone_in_one_step(keep, tmp_path)
     assert project.catalogue().inherited("shiny").pickup.item == "shiny"
     assert "Blend modes were left out of: '<b>'" in keep.window.findChild(ReportPage).text.toPlainText()
     keep.refocus()
-    keep.wait(lambda: QApplication.activeWindow() is keep.window and keep.window.menus.actions["undo"].isEnabled())
+    keep.wait(lambda: QApplication.activeWindow() is keep.window and keep.app.menus.actions["undo"].isEnabled())
     keep.keys("Ctrl+Z")
     assert ("field" in project.scenes_by_id(), project.files.unsaved) == (False, {})
     assert not keep.workspace.session.document.modified
@@ -42,7 +42,7 @@ def test_in_a_project_made_from_a_world_play_runs_the_whole_game(editor, tmp_pat
         dialog.folder_field.setText(str(tmp_path / "made"))
         editor.confirm(dialog)
 
-    editor.answering(editor.window.menus.actions["import"].trigger, editor.enter_path(path), editor.confirm, create)
+    editor.answering(editor.app.menus.actions["import"].trigger, editor.enter_path(path), editor.confirm, create)
     editor.wait(lambda: editor.window.findChild(QComboBox, "profile").currentText() == "Whole game")
     assert editor.workspace.play.profile == "game"
 
@@ -51,7 +51,7 @@ def test_the_dialog_says_what_a_file_updates_and_the_report_names_removed_scenes
     def bring(folder, *levels, answer):
         path = write(tmp_path / folder, [], [level(name, worldX=64 * index) for index, name in enumerate(levels)])
         keep.refocus()
-        keep.answering(keep.window.menus.actions["import"].trigger, keep.enter_path(path), answer)
+        keep.answering(keep.app.menus.actions["import"].trigger, keep.enter_path(path), answer)
 
     def check_and_choose(shown, keys=""):
         def answer(dialog):

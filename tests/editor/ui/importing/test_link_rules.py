@@ -76,9 +76,9 @@ def test_the_file_menu_imports_a_folder_and_one_undo_takes_it_back(keep, maps):
         QTest.keyClicks(dialog.findChild(QComboBox, "The game starts in"), "b")
         keep.confirm(dialog)
 
-    keep.answering(keep.window.menus.actions["import_folder"].trigger, keep.enter_path(maps.maps), start_in_b)
+    keep.answering(keep.app.menus.actions["import_folder"].trigger, keep.enter_path(maps.maps), start_in_b)
     assert (keep.project.startup().model.id, len(keep.project.scenes)) == ("b", 5)
-    keep.wait(lambda: QApplication.activeWindow() is keep.window and keep.window.menus.actions["undo"].isEnabled())
+    keep.wait(lambda: QApplication.activeWindow() is keep.window and keep.app.menus.actions["undo"].isEnabled())
     keep.keys("Ctrl+Z")
     assert (len(keep.project.scenes), keep.workspace.session.document.modified) == (2, False)
 
@@ -88,6 +88,6 @@ def test_the_welcome_page_imports_a_folder_as_a_new_project(editor, maps, tmp_pa
         dialog.folder_field.setText(str(tmp_path / "made"))
         editor.confirm(dialog)
 
-    card = editor.window.welcome.cards["import_folder"]
+    card = editor.app.welcome.cards["import_folder"]
     editor.answering(lambda: editor.click(editor.at(card)), editor.enter_path(maps.maps), editor.confirm, create)
-    editor.wait(lambda: editor.window.workspace and len(editor.project.scenes) == 3)
+    editor.wait(lambda: editor.workspace and len(editor.project.scenes) == 3)

@@ -30,7 +30,7 @@ def test_a_marker_is_given_a_meaning_which_the_next_import_remembers(keep, tmp_p
 
     for _ in range(2):
         keep.refocus()
-        keep.answering(keep.window.menus.actions["import"].trigger, keep.enter_path(tmp_path / "field.tmx"), answer)
+        keep.answering(keep.app.menus.actions["import"].trigger, keep.enter_path(tmp_path / "field.tmx"), answer)
     assert shown == [["Block", "Block"], ["Block", "Ladder", "Block"]]
     tilemap, tilesets = keep.scene("field").tilemap(keep.project.game.model), keep.project.tilesets_by_id()
     assert tilemap.blocked(tilesets).tolist() == [[True, False, True]]
@@ -64,7 +64,7 @@ def test_a_tiles_props_are_edited_in_the_tilesets_tab(editor, game):
     tiles = {"1,0": {"props": {"drops": ["gem"]}}}
     game.write("tilesets/t.json", {"id": "t", "image": "assets/t.png", "tile_size": [16, 16], "tiles": tiles})
     open_game(editor, game)
-    editor.window.menus.actions["edit_tilesets"].trigger()
+    editor.app.menus.actions["edit_tilesets"].trigger()
     tab = editor.workspace.tabs.current
     editor.click(editor.at(tab.bar, tab.bar.tabRect(tab.bar.count() - 1).center()))
     editor.click(editor.at(tab.sheet, tab.sheet.box(1, 0).center().toPoint()))

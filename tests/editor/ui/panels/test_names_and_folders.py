@@ -26,7 +26,7 @@ def town(editor, game):
     game.scene("vault", [back, thing("moth_q2mm", "moth", 6.5, 5.5, pickup={"item": "gem"})])
     game.write("tours/walk.tour", "use to_vault_pbgx\nuse to_hall_x7k2\n")
     game.set(editor={"loadouts": {"rich": {"items": {"gem": 3}, "latches": {"scene:vault": True}}}})
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     return editor
 
 
@@ -60,7 +60,7 @@ def test_names_with_no_title_are_shown_in_words_and_stored_as_they_were(editor, 
     game.set(latches={"bell_rung": {}, "gate_up": {}, "Gate_up": {}}, goal="latch('bell_rung')")
     game.scene("vault", places={"back_stairs": [2.5, 2.5]}, spawn="back_stairs")
     game.add("hall", thing("gate", "door", 5.5, 5.5, door={"to": "vault", "at": "back_stairs", "needs": "iron_key"}))
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     latches = {each.value: each.text for each in choices(FieldScope(editor.workspace.session), "latch")}
     assert latches == {"bell_rung": "Bell rung", "gate_up": "gate_up", "Gate_up": "Gate_up"}
     select(editor, 5, 5)
@@ -74,7 +74,7 @@ def test_items_go_by_their_titles_and_are_stored_by_their_ids(editor, game):
     titles = {"key": "Small key", "red": "Orb", "blue": "Orb", "purse": "{count('key')} keys"}
     game.set(items={name: {"title": title} for name, title in titles.items()})
     game.add("hall", thing("gate", "door", 5.5, 5.5, door={"to": "vault", "needs": "key"}))
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     select(editor, 5, 5)
     assert editor.field("door.needs", QComboBox).currentText() == "Small key"
     assert {"Orb (red)", "Orb (blue)", "Purse"} < set(editor.options("door.needs"))

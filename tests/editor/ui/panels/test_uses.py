@@ -31,7 +31,7 @@ def test_find_uses_lists_them_renames_and_goes_to_one(keep):
 
 def test_archetypes_and_items_are_listed_by_title_and_renamed_by_id(editor, game):
     game.set(items={"gem": {"title": "Ruby"}})
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     select_the_west_door(editor)
     editor.keys("Shift+F12")
     editor.choose("kind", "Archetype")

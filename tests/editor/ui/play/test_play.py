@@ -32,7 +32,7 @@ def open_with(editor, game, code, system=None):
         game.set(system, systems=["scripts/s.py:S"])
     else:
         game.add("hall", thing("bug", "moth", 6.5, 6.5, scripts=[{"class": "scripts/s.py:S"}]))
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
 
 
 def pick(editor, button, *path):

@@ -26,7 +26,7 @@ def keep(editor, game):
     game.add("vault", thing("bug", "moth", 8.5, 6.5, scripts=[{"class": "scripts/s.py:S"}]))
     game.write("tours/good.tour", "use east\nuse gem\nexpect has('gem')")
     game.write("tours/bad.tour", "wait 1\nexpect has('gem')")
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     return editor
 
 
@@ -156,7 +156,7 @@ def test_the_slider_rewinds_across_a_door_and_the_recording_replays(keep, game, 
 
     keep.keys("F8")
     assert set(play_tools(keep.workspace).trail.strokes) == {"hall", "vault"}
-    file, actions = tmp_path / "run.recording", keep.window.menus.actions
+    file, actions = tmp_path / "run.recording", keep.app.menus.actions
     keep.answering(actions["save_recording"].trigger, keep.enter_path(file))
     assert cli("play", game.path, "--headless", "--replay", file, "--json")[1]["hash"] == end
     keep.answering(actions["open_recording"].trigger, keep.enter_path(file))
@@ -176,7 +176,7 @@ def test_the_panels_and_overlays_show_the_running_game(keep):
     keep.click(keep.item(parts.live.tree, "bug"))
     assert ("position", "8.5, 6.5") in texts(parts.live.values)
     keep.wait(lambda: "scene.left" in [name for _, name in texts(parts.events.tree)])
-    keep.window.menus.actions["profiler"].trigger()
+    keep.app.menus.actions["profiler"].trigger()
     QApplication.processEvents()
     assert {"Movement", "Drawing"} <= dict(texts(parts.profiler.systems)).keys()
     assert [name for name, _ in texts(parts.profiler.transitions)] == ["Vault", "Hall"]
@@ -218,8 +218,8 @@ def test_triggers_and_routes_are_drawn_when_asked_for(editor, game, overlay):
     game.set(transition={"fade_out_ms": 0, "fade_in_ms": 0})
     patrol = {"states": [{"name": "round", "acts": "patrol", "route": ["start", "east"]}]}
     game.add("hall", thing("guard", "moth", 6.5, 5.5, brain=patrol, body={"size": [1, 1], "trigger": True}))
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.keys("F5", "F10", "F10")
     plain = editor.workspace.play.game.grab().toImage()
-    editor.window.menus.actions[f"show_{overlay}"].trigger()
+    editor.app.menus.actions[f"show_{overlay}"].trigger()
     assert editor.workspace.play.game.grab().toImage() != plain

@@ -17,7 +17,7 @@ MIDDLE = Qt.MouseButton.MiddleButton
 @pytest.fixture
 def sample(editor, tmp_path):
     create_project(tmp_path / "sample", "sample")
-    editor.window.show_document(Document.open(tmp_path / "sample"))
+    editor.app.show_document(Document.open(tmp_path / "sample"))
     return editor
 
 

@@ -9,7 +9,7 @@ from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.project.storage.journal import AbandonedJournal
 from doorsmith_editor.ui.safety.crash_handler import exceptions_logged
 from doorsmith_editor.ui.state.preferences import Preferences
-from doorsmith_editor.ui.window.main_window import EditorWindow
+from support.driver import Driver
 from support.games import Folder
 
 
@@ -21,9 +21,7 @@ def paint_a_wall(editor, x=5, y=5):
 
 def answer(editor, caption):
     def button():
-        return next(
-            (each for each in editor.window.banners.findChildren(QPushButton, caption) if each.isVisible()), None
-        )
+        return next((each for each in editor.app.banners.findChildren(QPushButton, caption) if each.isVisible()), None)
 
     editor.wait(button)
     editor.qtbot.wait(20)
@@ -36,13 +34,13 @@ def test_after_a_crash_the_welcome_page_offers_the_edits_back_unsaved(keep, game
     keep.wait(lambda: any(map(AbandonedJournal.read, shelf.glob("*/*"))))
     (journal,) = (path.parent for path in shelf.glob("*/*/index.json"))
     shutil.copytree(journal, journal.with_name("crashed"))  # as a crash leaves it: with no lock
-    keep.window.show_document(None)
+    keep.app.show_document(None)
     answer(keep, "Open it")
     answer(keep, "Restore")
     assert keep.scene("Hall").walls[5, 5]
     assert (keep.workspace.session.document.modified, game.files()) == (True, before)
     keep.keys("Ctrl+S")
-    keep.window.show_document(None)
+    keep.app.show_document(None)
     assert list(shelf.glob("*/*")) == []
 
 
@@ -50,7 +48,7 @@ def test_after_a_crash_the_welcome_page_offers_the_edits_back_unsaved(keep, game
 def test_a_new_project_at_the_same_path_is_not_offered_the_old_ones_edits(editor, game, tmp_path, old_id, new_id):
     shelf = tmp_path / "preferences/recovery"
     game.set(id=old_id)
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     paint_a_wall(editor)
     editor.wait(lambda: any(map(AbandonedJournal.read, shelf.glob("*/*"))))
     (journal,) = (path.parent for path in shelf.glob("*/*/index.json"))
@@ -58,12 +56,12 @@ def test_a_new_project_at_the_same_path_is_not_offered_the_old_ones_edits(editor
     old = game.path.rename(tmp_path / "old")
     Folder(game.path).set(id=new_id)
     for document in (None, Document.open(game.path)):
-        editor.window.show_document(document)
+        editor.app.show_document(document)
         editor.qtbot.wait(50)
-        assert not any(each.isVisible() for each in editor.window.banners.findChildren(QPushButton))
-    editor.window.show_document(None)
+        assert not any(each.isVisible() for each in editor.app.banners.findChildren(QPushButton))
+    editor.app.show_document(None)
     shutil.rmtree(game.path)
-    editor.window.show_document(Document.open(old.rename(game.path)))
+    editor.app.show_document(Document.open(old.rename(game.path)))
     answer(editor, "Restore")
     assert editor.scene("Hall").walls[5, 5]
 
@@ -85,7 +83,7 @@ def test_changes_on_disk_are_taken_in_and_a_broken_file_is_left_alone(keep, game
 def test_a_repainted_image_shows_at_once(editor, game):
     game.image("assets/box.png", (16, 16), "#ff0000")
     game.archetype("crate", sprite={"image": "assets/box.png"})
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     assert editor.workspace.session.art_cache.images.get("assets/box.png").pixelColor(0, 0).name() == "#ff0000"
     game.image("assets/box.png", (16, 16), "#0000ff")
     editor.wait(
@@ -107,17 +105,17 @@ def test_the_person_chooses_where_both_have_changed_a_file(keep, game, choice, n
 
 
 def test_a_second_editor_on_the_project_is_warned(keep, game, tmp_path):
-    second = EditorWindow(Preferences(tmp_path / "preferences", tmp_path / "projects"))
+    second = Driver(Preferences(tmp_path / "preferences", tmp_path / "projects"), keep.qtbot).app
     second.show_document(Document.open(game.path))
     keep.wait(lambda: any("another Doorsmith" in each.text() for each in second.banners.findChildren(QLabel)))
     second.show_document(None)
-    second.deleteLater()
+    second.window.deleteLater()
 
 
 @pytest.mark.qt_no_exception_capture
 def test_an_unexpected_exception_is_a_notice_and_a_log_and_work_goes_on(keep, tmp_path):
     keep.workspace.session.selection_changed.connect(lambda: 1 / 0, Qt.ConnectionType.SingleShotConnection)
-    with exceptions_logged(tmp_path / "editor.log", keep.window.recover_from_error):
+    with exceptions_logged(tmp_path / "editor.log", keep.app.recover_from_error):
         paint_a_wall(keep)
     assert "ZeroDivisionError" in keep.workspace.toast.text()
     assert "1 / 0" in (tmp_path / "editor.log").read_text()
@@ -126,7 +124,7 @@ def test_an_unexpected_exception_is_a_notice_and_a_log_and_work_goes_on(keep, tm
 
 def test_the_first_play_of_someone_elses_scripts_asks_first(editor, game, tmp_path):
     game.write("scripts/any.py", "")
-    editor.window.show_document(Document.open(shutil.copytree(game.path, tmp_path / "theirs")))
+    editor.app.show_document(Document.open(shutil.copytree(game.path, tmp_path / "theirs")))
     editor.answering(lambda: editor.keys("F5"), editor.confirm)
     assert editor.workspace.play.game is None
 
@@ -138,7 +136,7 @@ def test_the_first_play_of_someone_elses_scripts_asks_first(editor, game, tmp_pa
     assert editor.workspace.play.game
     editor.keys("F8")
     game.set(id="another")
-    editor.window.show_document(Document.open(shutil.copytree(game.path, tmp_path / "theirs", dirs_exist_ok=True)))
+    editor.app.show_document(Document.open(shutil.copytree(game.path, tmp_path / "theirs", dirs_exist_ok=True)))
     editor.answering(lambda: editor.keys("F5"), editor.confirm)
     assert editor.workspace.play.game is None
 
@@ -149,7 +147,7 @@ def test_a_broken_scene_is_a_node_with_its_cause_and_saving_leaves_it_and_what_i
     )
     broken = game.write("scenes/vault.json", '{"id": "vault",\n"sise": [1, 1]}')
     entities, before = game.read("scenes/hall.json")["entities"], broken.read_bytes()
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     ((_, problem),) = editor.workspace.tabs.graph.diagram.unreadable
     assert (problem.where, problem.message) == ("line 2, sise", "unknown key 'sise'; did you mean 'size'?")
     paint_a_wall(editor)

@@ -35,7 +35,7 @@ def bar(editor, game):
 
 
 def shown_on(editor, game, scene):
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     editor.workspace.session.open_scene(editor.scene(scene))
     editor.workspace.tabs.canvas.setFocus()
     editor.keys("Shift+J")

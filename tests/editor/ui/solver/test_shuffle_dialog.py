@@ -27,7 +27,7 @@ def button(dialog, text):
 
 def test_the_mark_is_offered_for_a_pickup_and_shows_on_the_canvas_and_is_undone(editor, game):
     game.add("vault", thing("box", "crate", 3.5, 1.5))
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     select(editor, "vault", "box")
     assert not [each for each in editor.workspace.inspector.findChildren(QLabel) if each.text() == "Shuffle"]
     select(editor, "vault", "gem")
@@ -41,7 +41,7 @@ def test_the_mark_is_offered_for_a_pickup_and_shows_on_the_canvas_and_is_undone(
 
 
 def test_a_shuffle_shows_its_spoilers_when_asked_and_opens_the_copy(editor, game):
-    editor.window.show_document(Document.open(locked_rooms(game).path))
+    editor.app.show_document(Document.open(locked_rooms(game).path))
 
     def choose_a_seed(dialog):
         editor.type("42")

@@ -31,7 +31,7 @@ def badges(editor):
 @pytest.mark.slow
 def test_moving_the_samples_key_behind_its_door_shows_on_the_graph_with_no_click(editor, tmp_path):
     create_project(tmp_path / "sample", "sample")
-    editor.window.show_document(document := Document.open(tmp_path / "sample"))
+    editor.app.show_document(document := Document.open(tmp_path / "sample"))
     verdict_says(editor, "can be won")
     assert (badges(editor)["village"], int(badges(editor)["shrine"]) > int(badges(editor)["hall"])) == ("1", True)
     puzzle, gallery = editor.scene("puzzle"), editor.scene("gallery")
@@ -52,7 +52,7 @@ def test_show_me_walks_into_the_trap(editor, game):
     game.set(goal="has('gem') and scene() == 'hall'", transition={"fade_out_ms": 0, "fade_in_ms": 0})
     game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
     game.door("vault", needs="key")
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     panel = verdict_says(editor, "can get stuck")
     assert badges(editor)["vault"] == "trap"
     editor.click(editor.tab("Solver (1)"))
@@ -67,7 +67,7 @@ def test_show_me_walks_into_the_trap(editor, game):
 def test_a_game_with_a_very_large_scene_is_solved_only_on_request(editor, game):
     game.set(goal="has('gem')")
     game.set("vault", size=[257, 256], walls=...)
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     verdict_says(editor, "only when you ask")
     editor.keys("Ctrl+Shift+S")
     verdict_says(editor, "can be won")
@@ -82,7 +82,7 @@ def test_the_problems_panel_lists_a_trap_and_a_click_goes_to_it(editor, game):
     game.set(goal="has('gem') and scene() == 'hall'")
     game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
     game.door("vault", needs="key")
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     verdict_says(editor, "can get stuck")
     assert [text.partition(" Going")[0] for text in listed_problems(editor)] == ["The player can get stuck."]
     editor.click(editor.tab("Problems (1)"))
@@ -94,7 +94,7 @@ def test_the_problems_panel_lists_a_trap_and_a_click_goes_to_it(editor, game):
 def test_the_problems_panel_says_that_a_game_cannot_be_won_until_it_can(editor, game):
     game.set(goal="has('gem')")
     game.door("hall", when="False")
-    editor.window.show_document(document := Document.open(game.path))
+    editor.app.show_document(document := Document.open(game.path))
     verdict_says(editor, "cannot be won")
     assert listed_problems(editor) == [
         "The game cannot be won. The door to Vault in Hall never opens: its condition, False, is never true."
@@ -125,7 +125,7 @@ def test_a_click_on_the_cause_or_on_a_link_of_its_chain_goes_there(editor, game)
     game.set(goal="has('gem')")
     game.door("hall", needs="key")
     game.add("vault", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     panel = verdict_says(editor, "cannot be won")
     editor.click(editor.tab("Solver (1)"))
     cause = panel.findings.topLevelItem(0)
@@ -139,7 +139,7 @@ def test_a_mend_is_taken_with_a_click_and_undone_in_one_step(editor, game):
     game.set(goal="has('gem') and scene() == 'hall'")
     game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
     game.door("vault", needs="key")
-    editor.window.show_document(document := Document.open(game.path))
+    editor.app.show_document(document := Document.open(game.path))
     panel = verdict_says(editor, "can get stuck")
     editor.wait(lambda: not panel.solver.doing)
     editor.click(editor.tab("Solver (1)"))
@@ -153,7 +153,7 @@ def test_a_mend_is_taken_with_a_click_and_undone_in_one_step(editor, game):
 def test_an_intent_is_added_follows_a_renaming_and_is_removed(editor, game):
     game.set(goal="has('gem')")
     game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
-    editor.window.show_document(document := Document.open(game.path))
+    editor.app.show_document(document := Document.open(game.path))
     panel = verdict_says(editor, "can be won")
     editor.workspace.session.select(editor.scene("vault"), ["gem"])
     editor.click(editor.tab("Solver"))
@@ -173,7 +173,7 @@ def test_the_legend_names_what_opens_each_stage(editor, game):
     game.set(goal="has('gem')", items={"key": {"title": "Iron Key"}})
     game.add("hall", thing("key", "moth", 2.5, 5.5, pickup={"item": "key"}))
     game.door("hall", needs="key")
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     panel = verdict_says(editor, "can be won")
     legend = editor.window.findChild(StageLegend)
     assert (badges(editor), legend.rows[1][1], legend.isVisible()) == ({"hall": "1", "vault": "2"}, "Iron Key", True)

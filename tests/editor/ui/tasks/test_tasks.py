@@ -55,7 +55,7 @@ def test_committed_work_runs_to_its_end(editor):
 
 
 def test_the_graph_or_the_open_scene_is_saved_as_a_picture(keep, tmp_path):
-    save = keep.window.menus.actions["save_picture"].trigger
+    save = keep.app.menus.actions["save_picture"].trigger
     keep.answering(save, keep.enter_path(tmp_path / "graph"))
     keep.double_click(keep.node("Hall"))
     keep.answering(save, keep.enter_path(tmp_path / "hall.png"))

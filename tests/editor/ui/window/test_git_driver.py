@@ -10,6 +10,6 @@ from support.git import Repository
 def test_opening_a_project_replaces_only_the_first_releases_merge_driver(editor, game, line, is_replaced):
     git = Repository(game.path)
     git("config", "merge.doorsmith.driver", line)
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     now = git("config", "merge.doorsmith.driver").stdout.strip()
     assert " -P " in now if is_replaced else now == line

@@ -18,19 +18,19 @@ def pressing(button):
 
 def test_the_sample_opens_as_a_copy_and_is_then_a_recent_project(editor, tmp_path):
     shipped = contents(FOLDER / "templates")
-    editor.click(editor.at(editor.window.welcome.cards["sample"]))
+    editor.click(editor.at(editor.app.welcome.cards["sample"]))
     editor.fill_in("name", "Mine")
     editor.keys("Ctrl+S")
     assert contents(FOLDER / "templates") == shipped
-    editor.window.menus.actions["close"].trigger()
-    recents = editor.window.welcome.recents
+    editor.app.menus.actions["close"].trigger()
+    recents = editor.app.welcome.recents
     editor.click(editor.item(recents, recents.item(0).text()))
     assert (editor.project.files.root, editor.project.game.model.name) == (tmp_path / "projects/sample", "Mine")
 
 
 @pytest.mark.slow
 def test_the_metroidvania_opens_as_a_copy(editor, tmp_path):
-    editor.click(editor.at(editor.window.welcome.cards["metroidvania"]))
+    editor.click(editor.at(editor.app.welcome.cards["metroidvania"]))
     project = editor.project
     assert (project.files.root, project.game.model.name) == (tmp_path / "projects/metroidvania", "The Morning Bell")
 
@@ -48,7 +48,7 @@ def test_a_malformed_project_is_explained_on_the_welcome_page(editor, game):
     game.write("game.json", '{\n"name": }')
     editor.answering(lambda: editor.keys("Ctrl+O"), editor.enter_path(game.path / "game.json"))
     assert editor.workspace is None
-    assert "game.json: line 2, column 9" in editor.window.welcome.toast.text()
+    assert "game.json: line 2, column 9" in editor.app.welcome.toast.text()
 
 
 def test_a_new_project_will_not_go_into_a_folder_that_is_in_use(editor, game):
@@ -114,7 +114,7 @@ def test_moving_a_node_is_stored_and_undone(keep, game):
 
 def test_a_node_shows_its_scene_and_follows_edits(editor, game):
     game.set("vault", background="#ff0000")
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
 
     def colour():
         return editor.window.grab().toImage().pixelColor(editor.node("Vault")).name()
@@ -168,7 +168,7 @@ def test_changing_tabs_while_typing_a_name_enters_it_and_selects_the_new_tab(kee
 
 def test_no_other_scene_is_marked_as_the_start_when_the_startup_scene_is_broken(editor, game):
     game.write("scenes/hall.json", "{")
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     assert editor.workspace.tabs.graph.diagram.startup is None
     assert "Startup" not in editor.workspace.scenes.item(0).toolTip()
 

@@ -5,7 +5,7 @@ from doorsmith_editor.ui.window.manual import ManualWindow, manual_folder
 
 
 def test_the_welcome_page_leads_to_the_tutorial_with_its_pictures(editor):
-    editor.click(editor.at(editor.window.welcome.tutorial))
+    editor.click(editor.at(editor.app.welcome.tutorial))
     manual = editor.window.findChild(ManualWindow)
     assert manual.isVisible() and manual.text.toPlainText().startswith("Your first game")
     assert manual.text.document().size().height() > 2000

@@ -11,7 +11,7 @@ from doorsmith_editor.ui.state.preferences import Preferences
 from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets import system_keys
 from doorsmith_editor.ui.window.keys_dialog import KeysDialog
-from doorsmith_editor.ui.window.main_window import EditorWindow
+from support.driver import Driver
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -23,8 +23,8 @@ def command(editor, text):
 
 
 def reopen(editor, game):
-    editor.window.show_document(None)
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(None)
+    editor.app.show_document(Document.open(game.path))
     QApplication.processEvents()
 
 
@@ -40,21 +40,21 @@ def test_the_palette_goes_to_things_and_runs_actions_from_scattered_letters(keep
     assert keep.workspace.session.selected_in(keep.scene("Hall")) == ("east",)
     keep.keys("Ctrl+Shift+P")
     keep.type("ersr")
-    first = keep.window.commands.list.topLevelItem(0)
+    first = keep.app.commands.list.topLevelItem(0)
     assert (first.text(0), first.text(2)) == ("Eraser", "E")
     keep.keys("Return")
     assert keep.workspace.toolbox.state.tool == "eraser"
     command(keep, "hero")
     assert keep.workspace.session.selection.source.model.id == "hero"
     command(keep, "[^\\(")
-    assert keep.window.commands.isVisible()
+    assert keep.app.commands.isVisible()
     keep.keys("Esc")
-    assert not keep.window.commands.isVisible()
+    assert not keep.app.commands.isVisible()
 
 
 def test_a_key_is_taken_from_another_action_after_a_warning_and_kept_until_reset(keep, tmp_path):
     keep.keys("F1")
-    dialog, actions = keep.window.findChild(KeysDialog), keep.window.menus.actions
+    dialog, actions = keep.window.findChild(KeysDialog), keep.app.menus.actions
     QTest.keyClicks(dialog.search, "eraser")
     QTest.keyClick(dialog.capture, Qt.Key.Key_B)
     assert "already the key for “Brush”" in dialog.warning.text()
@@ -64,8 +64,8 @@ def test_a_key_is_taken_from_another_action_after_a_warning_and_kept_until_reset
     keep.double_click(keep.node("Hall"))
     keep.keys("B")
     assert keep.workspace.toolbox.state.tool == "eraser"
-    later = EditorWindow(Preferences(tmp_path / "preferences", tmp_path))
-    keep.qtbot.addWidget(later)
+    later = Driver(Preferences(tmp_path / "preferences", tmp_path), keep.qtbot).app
+    keep.qtbot.addWidget(later.window)
     assert later.menus.actions["eraser"].shortcut().toString() == "B"
     QTest.mouseClick(dialog.buttons["Reset all"], LEFT)
     assert (actions["eraser"].toolTip(), actions["brush"].toolTip()) == ("Eraser (E)", "Brush (B)")
@@ -74,11 +74,12 @@ def test_a_key_is_taken_from_another_action_after_a_warning_and_kept_until_reset
 
 def test_on_macos_no_action_has_a_key_of_the_systems(themed, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(system_keys, "IS_MACOS", True)
-    qtbot.addWidget(window := EditorWindow(Preferences(tmp_path / "preferences", tmp_path)))
-    keys = [key for action in window.menus.actions.values() for key in action.shortcuts()]
+    app = Driver(Preferences(tmp_path / "preferences", tmp_path), qtbot).app
+    qtbot.addWidget(window := app.window)
+    keys = [key for action in app.menus.actions.values() for key in action.shortcuts()]
     assert not any(map(system_keys.belongs_to_system, [*keys, system_keys.completion_key()]))
-    assert window.menus.actions["history"].shortcut().toString() == "Ctrl+Shift+H"
-    window.menus.actions["keys"].trigger()
+    assert app.menus.actions["history"].shortcut().toString() == "Ctrl+Shift+H"
+    app.menus.actions["keys"].trigger()
     dialog = window.findChild(KeysDialog)
     QTest.keyClick(dialog.capture, Qt.Key.Key_H, Qt.KeyboardModifier.ControlModifier)
     assert "is kept for the system" in dialog.warning.text()
@@ -122,10 +123,11 @@ def test_damaged_preferences_give_the_usual_window(themed, qtbot, game, tmp_path
     (tmp_path / "editor.ini").write_text('[General]\ntheme=pink\nkeys="{\\"save\\": 3}"\n')
     preferences = Preferences(tmp_path, tmp_path)
     preferences.set_layout(game.path, '{"tabs": 1}')
-    qtbot.addWidget(window := EditorWindow(preferences))
-    window.show_document(Document.open(game.path))
-    assert window.menus.actions["save"].shortcut().toString() == "Ctrl+S"
-    assert window.workspace.tabs.current is window.workspace.tabs.graph
+    app = Driver(preferences, qtbot).app
+    qtbot.addWidget(app.window)
+    app.show_document(Document.open(game.path))
+    assert app.menus.actions["save"].shortcut().toString() == "Ctrl+S"
+    assert app.workspace.tabs.current is app.workspace.tabs.graph
 
 
 def test_the_history_marks_the_saved_step_and_goes_to_any(keep):
@@ -149,7 +151,7 @@ def dark_afterwards(qapp):
 
 def test_a_new_theme_recolours_the_window_and_its_icons(dark_afterwards, keep, tmp_path):
     def lightness():
-        icon = keep.window.menus.actions["stop"].icon().pixmap(32).toImage().pixelColor(16, 16)
+        icon = keep.app.menus.actions["stop"].icon().pixmap(32).toImage().pixelColor(16, 16)
         return keep.workspace.scenes.grab().toImage().pixelColor(100, 110).lightness(), icon.lightness()
 
     panel, icon = lightness()
@@ -187,7 +189,7 @@ def test_own_limits_start_from_the_chosen_budget(keep):
 
 def test_the_preview_plays_the_games_transition(editor, game):
     game.set(transition={"fade_out_ms": 30, "overlay_ms": 10_000})
-    editor.window.show_document(Document.open(game.path))
+    editor.app.show_document(Document.open(game.path))
     section(editor, "Transition")
     preview = editor.window.findChild(TransitionPreview)
     editor.wait(lambda: preview.transition.overlay)

@@ -61,7 +61,7 @@ def test_a_dragged_edge_outlasts_a_change_of_tab_and_a_reopening(keep, game):
     keep.drag(edge, edge + QPoint(90, 0))
     keep.keys("Ctrl+,", "Ctrl+G")
     assert keep.workspace.scenes.width() == width + 90
-    keep.window.show_document(Document.open(game.path))
+    keep.app.show_document(Document.open(game.path))
     keep.double_click(keep.node("Hall"))
     assert keep.workspace.tiles.width() == width + 90
 
