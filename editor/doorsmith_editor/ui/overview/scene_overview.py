@@ -38,7 +38,6 @@ class SceneOverview(Viewport):
     """A view of scenes as boxes on a plane, which can be selected and dragged."""
 
     menu_requested = Signal(QPoint)
-    rows_ahead = 128  # smooth curves and text cost more than tiles
 
     def __init__(self, session: Session, scene_selection: SceneSelection, thumbnails: Thumbnails) -> None:
         super().__init__()
@@ -59,6 +58,10 @@ class SceneOverview(Viewport):
     def draw_region(self, painter: QPainter, part: QRectF) -> None:
         """Draw the static content of a region. The painter and `part` are in content coordinates."""
         raise NotImplementedError
+
+    def rows_ahead(self) -> int:
+        """Smooth curves and text cost more than tiles, and most where nodes are small but still drawn in full."""
+        return 64 if 0.15 < self.zoom < 0.6 else 128
 
     def draw_static(self, painter: QPainter, view: View) -> None:
         for part in view.stale:

@@ -16,9 +16,10 @@ from doorsmith_editor.ui.style import theme
 _MAX_STALE_RECTS = 4
 _BLOCK = 256
 _REST_MS = 150
-"""How long a view that was redrawn must rest before its surroundings are, since a zoom is often followed by another."""
+"""How long the ring waits after a zoom or an edit, since another often follows."""
 _TURN_SECONDS = 0.0009
 """No more is begun after this long, so that a frame of a pan does not wait."""
+_TURN_AT_REST_SECONDS = 0.004
 _BETWEEN_TURNS_MS = 4
 
 
@@ -33,11 +34,16 @@ class ViewCache:
     """
 
     def __init__(
-        self, widget: QWidget, draw: Callable[[QPainter, View], None], prepare: Callable[[View], None], rows: int
+        self,
+        widget: QWidget,
+        draw: Callable[[QPainter, View], None],
+        prepare: Callable[[View], None],
+        rows: Callable[[], int],
     ) -> None:
         """A block is drawn ahead in parts of `rows` rows of pixels. `prepare` first does some of the work for each."""
         self._prepare = prepare
         self._rows = rows
+        self._moved_at = 0.0
         self._heading = QPoint()
         """How far the view last moved."""
         self._prepared: QRect | None = None
@@ -65,6 +71,8 @@ class ViewCache:
             # A small margin, since smoothing and low levels of detail bleed into nearby pixels.
             changed = view.device_rect(part.left(), part.top(), part.right(), part.bottom())
             self._fresh -= QRegion(QRect(*changed.expanded(3)).translated(-view.x, -view.y))
+            if changed.intersects(view.area) or not self._timer.isActive():
+                self._timer.start(_REST_MS)
 
     def release(self) -> None:
         self._picture = QPixmap()
@@ -83,10 +91,10 @@ class ViewCache:
             self._anchor = kept.topLeft()
             self._fresh = QRegion()
             self._timer.start(_REST_MS)
-        elif not self._timer.isActive():  # a pan or an edit may have left part of the ring stale
-            self._timer.start(_BETWEEN_TURNS_MS)
-        if self._view and self._view != view:
+        elif self._view != view:
             self._heading = seen.topLeft() - _seen(self._view).topLeft()
+            self._moved_at = time.perf_counter()
+            self._timer.start(0)  # a turn for each frame, however quickly they come
         self._view = view
         self._settings = settings
         self._fresh &= QRegion(kept)
@@ -99,7 +107,8 @@ class ViewCache:
             return
         kept = _kept(view)
         around = replace(view, area=pixel_rect(kept.translated(view.x, view.y)))
-        deadline = time.perf_counter() + _TURN_SECONDS
+        now = time.perf_counter()
+        deadline = now + (_TURN_SECONDS if now - self._moved_at < _REST_MS / 1000 else _TURN_AT_REST_SECONDS)
         for part in self._stale_parts(view):
             if part != self._prepared:
                 self._prepared = part
@@ -113,7 +122,7 @@ class ViewCache:
 
     def _stale_parts(self, view: View) -> Iterator[QRect]:
         """Those that are nearest to where the view is going come first."""
-        size = (_BLOCK, self._rows)
+        size = (_BLOCK, self._rows())
         ahead = _seen(view).translated(self._heading * (_BLOCK / 2 / (self._heading.manhattanLength() or 1)))
         left, top, right, bottom = ahead.left() - size[0], ahead.top() - size[1], ahead.right(), ahead.bottom()
         stale = pixel_rects(QRegion(_kept(view)) - self._fresh)

@@ -28,8 +28,6 @@ class Viewport(QWidget):
 
     status_changed = Signal()
     zoom_levels: tuple[float, ...] = (1.0,)
-    rows_ahead = 256
-    """How many rows of pixels of the view's surroundings are drawn at a time. It must divide 256."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -61,6 +59,10 @@ class Viewport(QWidget):
     def draw_static(self, painter: QPainter, view: View) -> None:
         """Draw what changes only with an edit, in device pixels. The result is cached."""
         raise NotImplementedError
+
+    def rows_ahead(self) -> int:
+        """How many rows of pixels of the view's surroundings are drawn at a time. It must divide 256."""
+        return 256
 
     def prepare_static(self, view: View) -> None:
         """Do some of the work of drawing `view.stale` in advance, so that neither part holds up a frame."""
