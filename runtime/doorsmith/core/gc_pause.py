@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_lock = threading.Lock()
+_lock = threading.RLock()  # the watchdog can have the main thread pause again while it holds this
 _pauses = 0
 _was_on = False
 

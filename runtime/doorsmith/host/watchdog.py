@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
 from typing import Protocol
 
+from doorsmith.core.gc_pause import gc_paused
 from doorsmith.core.script_code import SCRIPTS, ScriptStuck
 from doorsmith.host.main_thread import call_on_main_thread
 
@@ -104,9 +105,11 @@ class ThreadWatchdog:
 
 def _place_in_a_script(thread: int) -> str | None:
     """The innermost line of a script on a thread's stack."""
-    top = sys._current_frames().get(thread)
-    frames = ((frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(top)) if top else ()
-    return next((f"{file}, line {line}" for file, line in frames if file.startswith(SCRIPTS)), None)
+    # Python 3.11 may collect while it makes a frame object. If the game returns from that frame meanwhile, it crashes.
+    with gc_paused():
+        top = sys._current_frames().get(thread)
+        frames = ((frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(top)) if top else ()
+        return next((f"{file}, line {line}" for file, line in frames if file.startswith(SCRIPTS)), None)
 
 
 def _interrupt(thread: int) -> None:
