@@ -120,8 +120,9 @@ class ProgressOverlay(QFrame):
         assert app is not None
         timer.timeout.connect(self._refresh)
         timer.start()
-        self._refresh()
+        self.setGeometry(self.window().rect())
         self.show()
+        self._refresh()  # once it is laid out
         app.installEventFilter(self)
         self._loop.exec()
         app.removeEventFilter(self)
@@ -146,10 +147,16 @@ class ProgressOverlay(QFrame):
     def _cancel(self) -> None:
         self._progress.cancel(self._thread if self._interruptible else None)
 
+    def _fitted(self, text: str) -> str:
+        """A label cannot wrap within a word, so a long file name loses its middle."""
+        metrics, width = self.detail.fontMetrics(), self.detail.width()
+        return " ".join(metrics.elidedText(word, Qt.TextElideMode.ElideMiddle, width) for word in text.split(" "))
+
     def _refresh(self) -> None:
         progress = self._progress
         self.setGeometry(self.window().rect())
-        self.detail.setText("Cancelling…" if progress.cancelled else progress.text)
+        self.detail.setText("Cancelling…" if progress.cancelled else self._fitted(progress.text))
+        self.detail.setMinimumHeight(max(self.detail.minimumHeight(), self.detail.heightForWidth(self.detail.width())))
         self.bar.setMaximum(0 if progress.share is None else _BAR_STEPS)
         self.bar.setValue(round((progress.share or 0) * _BAR_STEPS))
         self.cancel.setEnabled(not (progress.cancelled or progress.committed))

@@ -1,5 +1,6 @@
 import threading
 
+import pytest
 from PySide6.QtCore import QRect, Qt, QTimer
 
 from doorsmith_editor.ui.tasks.background import ProgressOverlay, run_task
@@ -7,18 +8,20 @@ from doorsmith_editor.ui.tasks.background import ProgressOverlay, run_task
 LONGEST = "Compiling Python's libraries for browsers. This takes a minute, once"
 
 
-def test_the_longest_progress_text_is_shown_whole(keep):
+@pytest.mark.parametrize(("text", "end"), [(LONGEST, LONGEST), (f"Reading {'cave' * 30}_07.tmx", "_07.tmx")])
+def test_a_long_progress_text_is_not_cut_off(keep, text, end):
     seen, fits = threading.Event(), []
 
     def look():
         overlay = keep.window.findChild(ProgressOverlay)
-        if overlay and (detail := overlay.detail).text() == LONGEST and not seen.is_set():
+        if overlay and (detail := overlay.detail).text().endswith(end) and not seen.is_set():
             room = QRect(0, 0, detail.width(), detail.height())
-            fits.append(room.contains(detail.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, LONGEST)))
+            needed = detail.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, detail.text())
+            fits.append(room.contains(needed))
             seen.set()
 
     timer = QTimer(interval=20, timeout=look)
     timer.start()
-    run_task(keep.window, "Exporting", lambda progress: (progress.report(LONGEST), seen.wait(20)))
+    run_task(keep.window, "Exporting", lambda progress: (progress.report(text), seen.wait(20)))
     timer.stop()
     assert fits == [True]
