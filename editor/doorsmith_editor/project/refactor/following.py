@@ -1,7 +1,7 @@
 """Naming scenes and entities, with their ids and files following the name.
 
-Saved games know things by their identities, which a rename keeps. Scripts are never rewritten, so an id that one holds
-stays as it is.
+Saved games know things by their identities, which a rename keeps. Scripts and unreadable files are never rewritten, so
+an id that one holds stays as it is.
 """
 
 from contextlib import suppress
@@ -15,7 +15,7 @@ from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import slug, unique_name
 from doorsmith_editor.project.document.titles import Titles, in_words
 from doorsmith_editor.project.refactor.rewriter import Symbol
-from doorsmith_editor.project.refactor.text_usages import usages_in_scripts
+from doorsmith_editor.project.refactor.text_usages import usages_in_scripts, usages_in_unreadable_files
 from doorsmith_editor.project.refactor.usages import names_of
 
 
@@ -33,12 +33,15 @@ def rename_with_file(document: Document, symbol: Symbol, new: str) -> None:
 
 
 def follow_name(document: Document, symbol: Symbol, name: str) -> tuple[str, str | None]:
-    """Give a scene or an entity the id that suits a name. Returns its id, and a notice if a script holds that back."""
+    """Give a scene or an entity the id that suits a name. Returns its id, and a notice if a file holds that back."""
     project = document.project
     taken = names_of(project, symbol.kind, symbol.scene) - {symbol.name}
     if not (stem := slug(name, "")):  # it has no Latin letters
         return symbol.name, None
-    if (new := unique_name(stem, taken, "_")) != symbol.name and (uses := usages_in_scripts(project, symbol)):
+    new = unique_name(stem, taken, "_")
+    if new != symbol.name and (
+        uses := usages_in_scripts(project, symbol) or usages_in_unreadable_files(project, symbol)
+    ):
         return symbol.name, f"{name} keeps the id {symbol.name}, which {uses[0].file} has in {uses[0].where}."
     with suppress(EditError):  # an entity may not hide an archetype that is referred to
         rename_with_file(document, symbol, new)

@@ -1,4 +1,4 @@
-"""Finding and rewriting references in tours, and finding them in scripts."""
+"""Finding and rewriting references in tours, and finding them in scripts and unreadable files."""
 
 import ast
 import re
@@ -43,6 +43,17 @@ def usages_in_scripts(project: ProjectSource, *symbols: Symbol) -> list[Usage]:
             usages += [
                 Usage(path, f"line {line}") for line in sorted({node.lineno for node in texts if node.value in names})
             ]
+    return usages
+
+
+def usages_in_unreadable_files(project: ProjectSource, symbol: Symbol) -> list[Usage]:
+    """The lines of damaged files that hold the name as a word. No rename can reach them."""
+    word = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(symbol.name.encode()))
+    usages = []
+    for path in project.unreadable:
+        with suppress(InputError):
+            lines = enumerate(project.files.read(path).splitlines(), 1)
+            usages += [Usage(path, f"line {number}") for number, line in lines if word.search(line)]
     return usages
 
 
