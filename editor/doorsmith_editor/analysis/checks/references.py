@@ -107,7 +107,9 @@ class ReferenceChecks:
                 "unknown-event", f"nothing sends the event {name!r}{suggestion(name, EVENTS)}", "warning"
             )
         elif verb := _PROVIDED_BY.get(kind):
-            hint = suggestion(name, (other for other_kind, other in self._provided if other_kind == kind))
+            is_declared = name in self._index.project.game.model.declared().get(kind, ())  # so it is not misspelt
+            provided = (other for other_kind, other in self._provided if other_kind == kind)
+            hint = "" if is_declared else suggestion(name, provided)
             yield location.problem(f"{kind}-never-{verb}", f"the {kind} {name!r} is never {verb}{hint}", "warning")
 
     def _check_file(self, reference: NameUse) -> Iterator[Problem | None]:

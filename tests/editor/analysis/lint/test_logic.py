@@ -72,3 +72,11 @@ def test_a_loop_with_no_condition_is_named(game):
     assert problem.message == "rule 1 of the game sets off rule 1 of Hall sets off rule 1 of the game, without end"
     game.set("hall", rules=[{"on": "pong", "once": True, "do": [{"emit": "ping"}]}])
     assert found(game) == []
+
+
+@pytest.mark.parametrize(("items", "hint"), [({}, "; did you mean 'key'?"), ({"big_key": {}}, "")])
+def test_a_declared_item_that_is_never_given_is_not_taken_for_a_misspelling(game, items, hint):
+    game.set(items=items)
+    game.door("hall", needs="big_key")
+    game.add("hall", thing("box", "crate", 6.5, 5.5, chest={"item": "key"}))
+    assert [each.message for each in game.problems()] == [f"the item 'big_key' is never given{hint}"]
