@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
@@ -26,6 +26,7 @@ _MOST_LONG_WIRES = 40
 """If a graph has more long wires than this, they are drawn as stubs, or they would hide the rest."""
 _SNAP = 10
 _MOST_THICK_WIRES = 150
+_MOST_WIRES_ROUTED_IN_A_DRAG = 12
 _SMALLEST_HEADER = 16
 """In screen pixels."""
 
@@ -83,7 +84,7 @@ class Diagram:
         self._corners = {scene: (box.x(), box.y()) for scene, box in self.boxes.items()}
         self.edges = list(edges_of(project_index))
         self.wires = self._bundled(wires_of(self.edges))
-        self._set_ends()
+        self._set_ends(self.wires, self._corners)
         self._wires_at: dict[SceneSource, list[Wire]] = defaultdict(list)
         for wire in self.wires:
             for end in wire.ends:
@@ -139,6 +140,28 @@ class Diagram:
     def wires_at(self, scenes: Iterable[SceneSource]) -> list[Wire]:
         return list(dict.fromkeys(wire for scene in scenes for wire in self._wires_at.get(scene, ())))
 
+    def moved_wires(self, wires: list[Wire], scenes: Collection[SceneSource], dx: float, dy: float) -> list[Wire]:
+        """Copies of `wires` as they would lie with `scenes` moved. If that is much work, their ends only shift."""
+
+        def shifted(end: WireEnd) -> WireEnd:
+            return replace(end, x=end.x + dx, y=end.y + dy) if end.scene in scenes else replace(end)
+
+        is_little_work = self.is_small and len(wires) <= _MOST_WIRES_ROUTED_IN_A_DRAG
+        copies = {
+            wire: replace(wire, tail=shifted(wire.tail), head=wire.head and shifted(wire.head), detour=None)
+            for wire in (self.wires if is_little_work else wires)
+        }
+        if is_little_work:
+            corners = {
+                scene: (x + dx, y + dy) if scene in scenes else (x, y) for scene, (x, y) in self._corners.items()
+            }
+            self._set_ends(list(copies.values()), corners)
+            width, height = NODE_SIZE
+            router = WireRouter([(x, y, x + width, y + height) for x, y in corners.values()])
+            for wire in wires:
+                copies[wire].detour = router.detour
+        return [copies[wire] for wire in wires]
+
     def node_at(self, point: QPointF, ignoring: Collection[SceneSource] = ()) -> SceneSource | None:
         return next((each for each in self.node_index.within(QRectF(point, point))[::-1] if each not in ignoring), None)
 
@@ -191,14 +214,14 @@ class Diagram:
                     first.bundled.append(wire)
         return list(kept.values())
 
-    def _set_ends(self) -> None:
+    def _set_ends(self, wires: list[Wire], corners: Mapping[SceneSource, tuple[float, float]]) -> None:
         """Put each wire end on the side that faces the other end, ordered so that wires do not cross."""
         sides: dict[tuple[object, Facing], list[tuple[float, float, int, WireEnd]]] = defaultdict(list)
         long: set[Wire] = set()
-        for number, wire in enumerate(self.wires):
+        for number, wire in enumerate(wires):
             for end in wire.ends:
-                x, y = self._corners[end.scene]
-                far_x, far_y = self._corners[(wire.other(end) or end).scene]
+                x, y = corners[end.scene]
+                far_x, far_y = corners[(wire.other(end) or end).scene]
                 dx, dy = far_x - x, far_y - y
                 end.side = facing_side(dx, dy) if dx or dy else "south"
                 slope = dx / (abs(dy) or 1) if end.side in ("north", "south") else dy / abs(dx)
@@ -212,7 +235,7 @@ class Diagram:
             horizontal = side in ("north", "south")
             spacing = min(_PORT_SPACING, ((width if horizontal else height) - 24) / len(ends))
             for index, (*_, end) in enumerate(sorted(ends, key=lambda each: each[:3])):
-                x, y = self._corners[end.scene]
+                x, y = corners[end.scene]
                 along = (index - (len(ends) - 1) / 2) * spacing
                 end.x = x + (width / 2 + along if horizontal else width if side == "east" else 0)
                 end.y = y + (height / 2 + along if not horizontal else height if side == "south" else 0)

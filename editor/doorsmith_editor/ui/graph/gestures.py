@@ -1,7 +1,6 @@
 """Drag gestures in the graph: moving nodes, connecting scenes and rewiring doors."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -151,13 +150,9 @@ class MoveNodesGesture(Gesture):
             view.graph_painter.draw_node(painter, diagram, scene)
             draw_ring(painter, diagram.boxes[scene], QColor(theme.ACCENT), 2 / view.zoom)
         painter.translate(-dx, -dy)
-        for wire in diagram.wires_at([*shown, *view.dragged_scenes.intersection(diagram.hidden)]):
-            ends = [
-                replace(end, x=end.x + dx, y=end.y + dy) if end.scene in view.dragged_scenes else end
-                for end in wire.ends
-            ]
-            moved = replace(wire, tail=ends[0], head=wire.head and ends[1], detour=None)
-            view.graph_painter.wires.draw_wire(painter, moved)
+        wires = diagram.wires_at([*shown, *view.dragged_scenes.intersection(diagram.hidden)])
+        for wire in diagram.moved_wires(wires, view.dragged_scenes, dx, dy):
+            view.graph_painter.wires.draw_wire(painter, wire)
 
     def finish(self) -> None:
         nodes = self._view.diagram.nodes

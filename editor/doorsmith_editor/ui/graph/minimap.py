@@ -46,7 +46,11 @@ class Minimap(QWidget):
             )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._overview.centre_on(self._transform().inverted()[0].map(event.position()))
+        # A drag that leaves the minimap would otherwise lose the graph from view.
+        point = self._transform().inverted()[0].map(event.position())
+        bounds = self._diagram().bounds()
+        x, y = min(max(point.x(), bounds.left()), bounds.right()), min(max(point.y(), bounds.top()), bounds.bottom())
+        self._overview.centre_on(QPointF(x, y))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons():

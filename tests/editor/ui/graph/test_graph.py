@@ -129,6 +129,14 @@ def test_marks_show_and_clear_and_the_minimap_moves_the_view(trio):
     assert graph.diagram.node_at(graph.visible().center()) is trio.scene("Hall")
 
 
+def test_a_drag_out_of_the_minimap_keeps_the_graph_in_view(trio):
+    graph = trio.workspace.tabs.graph
+    trio.at(graph)
+    trio.keys("Ctrl+=", "Ctrl+=", "Ctrl+=")
+    trio.drag(trio.at(graph.minimap), trio.at(graph.minimap, QPoint(-300, 25)))
+    assert graph.visible().intersects(graph.diagram.box(trio.scene("Hall")))
+
+
 def test_a_thumbnail_follows_an_edit(trio):
     graph, hall = trio.workspace.tabs.graph, trio.scene("Hall")
     trio.wait(lambda: graph.thumbnails.get(hall, 256))

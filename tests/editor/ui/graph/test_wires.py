@@ -13,6 +13,7 @@ from doorsmith.backends.qt.images import pixels_of
 from doorsmith.model.project.project import read_project
 from doorsmith_editor.analysis.index.project_index import ProjectIndex
 from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.edits.notes_edits import set_note
 from doorsmith_editor.ui.graph.diagram import Diagram
 from doorsmith_editor.ui.graph.wire_paths import path_of
 from support.driver import RIGHT
@@ -198,6 +199,21 @@ def test_no_wire_runs_behind_a_node(qapp, game, seed, columns, rows):
         points = [path.pointAtPercent(step / 40) for step in range(1, 40)]
         assert not [point for point in points if diagram.node_at(point)]
         assert wire.stubbed or diagram.wire_at(points[20], 2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_wires_of_a_dragged_node_lie_as_they_will_once_it_is_dropped(qapp, game, seed):
+    scatter(game, seed, 4, 3)
+    document = Document.open(game.path)
+    before = Diagram(ProjectIndex(document.project), {})
+    scene = before.wires[-1].tail.scene
+    spans = [wire.span for wire in before.wires]
+    x, y = before.nodes[scene]
+    dragged = before.moved_wires(before.wires_at([scene]), {scene}, 1500, 100)
+    set_note(document, "node", {scene: (x + 1500, y + 100)}, "Move")
+    after = Diagram(ProjectIndex(document.project), before.nodes)
+    assert [path_of(wire) for wire in dragged] == [path_of(wire) for wire in after.wires_at([scene])]
+    assert [wire.span for wire in before.wires] == spans
 
 
 def test_a_wire_goes_round_a_node_that_is_moved_into_its_way(editor, game):
