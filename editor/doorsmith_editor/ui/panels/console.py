@@ -18,6 +18,15 @@ class ConsolePanel(QPlainTextEdit):
         super().__init__(readOnly=True, maximumBlockCount=2000)
         self.setPlaceholderText("Notices, import reports, the game's events and what scripts print appear here.")
         session.logged.connect(self.appendPlainText)
+        self._end = 0
+        self.verticalScrollBar().rangeChanged.connect(self._stay_at_end)
+
+    def _stay_at_end(self, _: int, end: int) -> None:
+        """Qt follows new lines only while the last is in view, which it no longer is once the panel has shrunk."""
+        was_at_end = self.verticalScrollBar().value() >= self._end
+        self._end = end
+        if was_at_end:
+            self.verticalScrollBar().setValue(end)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

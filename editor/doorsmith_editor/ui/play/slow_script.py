@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 from shiboken6 import isValid
+
+_REPAINT_MS = 80
 
 
 def ask_to_wait(window: QWidget, game: QWidget | None, place: str, waited: float, offered: float) -> bool:
@@ -21,8 +23,17 @@ def ask_to_wait(window: QWidget, game: QWidget | None, place: str, waited: float
     box.setDefaultButton(wait)
     with _timers_stopped(filter(None, (window, game))):  # nothing may advance, draw or replace a run in mid-frame
         box.exec()
+        if box.clickedButton() is wait:
+            _let_windows_repaint()
     box.deleteLater()
     return box.clickedButton() is wait
+
+
+def _let_windows_repaint() -> None:
+    """Without this, the dialog's picture can stay on the screen for as long as the script runs."""
+    loop = QEventLoop()
+    QTimer.singleShot(_REPAINT_MS, loop.quit)
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
 @contextmanager

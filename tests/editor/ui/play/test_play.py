@@ -7,12 +7,13 @@ import threading
 import tracemalloc
 
 import pytest
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QToolButton
 
 from doorsmith import Run
 from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.ui.play.slow_script import ask_to_wait
 from doorsmith_editor.ui.solver.background_solver import BackgroundSolver
 from support.driver import LEFT
 from support.games import thing
@@ -225,3 +226,30 @@ def test_a_slow_script_is_offered_more_time_and_goes_on_from_its_line(editor, ga
     assert notes.read_text() == "begun ended"
     assert editor.workspace.console.toPlainText().count("It is done") == 1
     assert not editor.run.paused
+
+
+def test_what_the_closing_dialog_sets_off_is_handled_before_a_slow_script_goes_on(editor):
+    """As the repaint of the window behind it is."""
+    order = []
+
+    def allow(box):
+        box.finished.connect(lambda: QTimer.singleShot(0, lambda: order.append("handled")))
+        press("Allow 10 seconds")(box)
+
+    editor.answering(lambda: order.append(ask_to_wait(editor.window, None, "scripts/s.py, line 1", 1, 10)), allow)
+    assert order == ["handled", True]
+
+
+def test_the_console_follows_new_lines_unless_it_is_scrolled_back(editor, game):
+    open_with(editor, game, "class S(Behaviour): pass")
+    console, log = editor.workspace.console, editor.workspace.session.logged.emit
+    for number in range(60):
+        log(f"line {number}")
+    editor.click(editor.tab("Console"))
+    bar = console.verticalScrollBar()
+    console.resize(console.width(), console.height() // 2)
+    log("one more")
+    assert bar.value() == bar.maximum() > 0
+    bar.setValue(3)
+    log("another")
+    assert bar.value() == 3
