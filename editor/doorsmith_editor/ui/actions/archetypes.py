@@ -171,7 +171,7 @@ def _install(workspace: Workspace) -> None:
 
 ACTIONS = {
     "new_archetype": EditorAction("New archetype", new, "", "plus"),
-    "new_enemy": EditorAction("New enemy…", new_enemy, "", "ghost-outline"),
+    "new_enemy": EditorAction("New enemy or boss…", new_enemy, "", "ghost-outline"),
     "edit_archetype": EditorAction("Edit archetype", edit, "", "pencil-outline", _selected_archetype),
     "make_archetype": EditorAction(
         "Make archetype from selection",

@@ -163,3 +163,14 @@ def test_how_high_a_creature_jumps_is_set_in_the_inspector(editor, game):
     editor.workspace.session.open_scene(editor.scene("hall"), "it")
     editor.fill_in("brain.jump", "2.5")
     assert editor.scene("hall").entity("it").components.brain.jump == 2.5
+
+
+def test_a_search_for_a_boss_opens_the_dialog(editor, game):
+    editor.app.show_document(Document.open(game.path))
+    editor.keys("Ctrl+Shift+P")
+    editor.type("boss")
+    titles = []
+    editor.answering(
+        lambda: editor.keys("Return"), lambda dialog: (titles.append(dialog.windowTitle()), dialog.reject())
+    )
+    assert titles == ["New enemy"]
