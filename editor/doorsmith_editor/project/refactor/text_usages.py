@@ -1,6 +1,7 @@
 """Finding and rewriting references in tours, and finding them in scripts and unreadable files."""
 
 import ast
+import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -48,11 +49,12 @@ def usages_in_scripts(project: ProjectSource, *symbols: Symbol) -> list[Usage]:
 
 def usages_in_unreadable_files(project: ProjectSource, symbol: Symbol) -> list[Usage]:
     """The lines of damaged files that hold the name as a word. No rename can reach them."""
-    word = re.compile(rb"(?<!\w)%s(?!\w)" % re.escape(symbol.name.encode()))
+    word = re.compile(rf"(?<!\w){re.escape(symbol.name)}(?!\w)")
     usages = []
     for path in project.unreadable:
         with suppress(InputError):
-            lines = enumerate(project.files.read(path).splitlines(), 1)
+            data = project.files.read(path)
+            lines = enumerate(data.decode(json.detect_encoding(data), "replace").splitlines(), 1)
             usages += [Usage(path, f"line {number}") for number, line in lines if word.search(line)]
     return usages
 

@@ -95,8 +95,10 @@ def test_a_file_never_takes_the_place_of_another(game):
     assert (hall.model.id, hall.path) == ("shop", "scenes/shop_2.json")
 
 
-def test_an_id_that_an_unreadable_file_holds_stays(game):
-    game.write("scenes/attic.json", '{"id": "attic",\n"entities": [{"door": {"to": "hall", "at": "eastern"')
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_an_id_that_an_unreadable_file_holds_stays(game, encoding):
+    text = '{"id": "café",\n"entities": [{"door": {"to": "hall", "at": "eastern"'
+    (game.path / "scenes/attic.json").write_bytes(text.encode(encoding))
     document, hall = opened(game)
     assert name_scene(document, hall, "Shop") == "Shop keeps the id hall, which scenes/attic.json has in line 2."
     assert name_entity(document, hall, "east", "Way out") == ("way_out", None)
