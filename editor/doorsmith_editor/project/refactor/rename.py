@@ -16,7 +16,7 @@ from doorsmith_editor.project.document.commands import SetText
 from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.refactor import usages
 from doorsmith_editor.project.refactor.rewriter import Symbol
-from doorsmith_editor.project.refactor.text_usages import rewritten_tours, usages_in_tours
+from doorsmith_editor.project.refactor.text_usages import rewritten_tours, usages_in_tours, usages_in_unreadable_files
 from doorsmith_editor.project.refactor.translations import keeping_translations
 
 _DECLARED = {"item": "items", "latch": "latches", "variable": "variables", "timeline": "timelines"}
@@ -26,10 +26,12 @@ _DEFINED_IN = _DECLARED | {"action": "actions", "routine": "routines"}  # no sav
 def rename(document: Document, symbol: Symbol, new: str) -> None:
     """Rename a symbol as one undo step.
 
-    Scripts are not rewritten. Raises `EditError` if the name is taken.
+    Scripts are not rewritten. Raises `EditError` if the name is taken, or a file that cannot be read holds the old one.
     """
     if new != symbol.name:
         _check_free(document, symbol, new)
+        for use in usages_in_unreadable_files(document.project, symbol)[:1]:
+            raise EditError(f"{use.file} cannot be read, and has “{symbol.name}” in {use.where}. Mend that file first.")
         with document.history.step(f"Rename {symbol.name}"), keeping_translations(document, {symbol.name: new}):
             _rewrite_references(document, {symbol: replace(symbol, name=new)})
             for source, model in _renamed_definitions(document, symbol, new).items():

@@ -9,7 +9,7 @@ from doorsmith.host import desktop_host
 from doorsmith.model.project.project import read_project
 from doorsmith.run import Run
 from doorsmith.save import FileStorage
-from doorsmith_editor.project.document.document import Document
+from doorsmith_editor.project.document.document import Document, EditError
 from doorsmith_editor.project.document.naming import random_id, random_stem
 from doorsmith_editor.project.document.titles import Titles, plain_name
 from doorsmith_editor.project.edits.scene_edits import add_scene, name_scene
@@ -93,6 +93,15 @@ def test_a_file_never_takes_the_place_of_another(game):
     document, hall = opened(game)
     name_scene(document, hall, "Shop")
     assert (hall.model.id, hall.path) == ("shop", "scenes/shop_2.json")
+
+
+@pytest.mark.parametrize("symbol", [Symbol("archetype", "door"), Symbol("item", "gem")])
+def test_a_rename_that_would_miss_an_unreadable_file_is_refused(game, symbol):
+    game.write("scenes/attic.json", '{"id": "attic",\n"entities": [{"archetype": "door", "needs": "gem"')
+    document, _ = opened(game)
+    with pytest.raises(EditError, match=r"scenes/attic\.json cannot be read.*line 2"):
+        rename_with_file(document, symbol, "other")
+    assert not document.modified
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
