@@ -52,6 +52,8 @@ class PlayController(QObject):
     """Play could not start, because the project has errors."""
     faulted = Signal(object)
     """Carries a `ScriptError`."""
+    tour_ended = Signal(str, str, bool)
+    """Carries a watched tour's title, why it paused, and whether it failed."""
     state_changed = Signal()
     closing = Signal()
     frame_advanced = Signal()
@@ -141,7 +143,8 @@ class PlayController(QObject):
                 heading = text.partition("\n")[0]
                 point = heading.lstrip("# ").strip() if heading.startswith("#") else ""
                 project = self._session.project
-                self.set_driver(TourDriver(project, self.game.run, steps, title, point, self._on_tour_ended))
+                ended = partial(self._on_tour_ended, title)
+                self.set_driver(TourDriver(project, self.game.run, steps, title, point, ended))
 
     def show_recording(self, recording: "Recording", file: str) -> None:
         """Raises `InputError` or `EditError` if it does not fit the project."""
@@ -399,8 +402,9 @@ class PlayController(QObject):
                 if not keep_driving:
                     self.set_driver(None)
 
-    def _on_tour_ended(self, why: str, failed: bool) -> None:
+    def _on_tour_ended(self, title: str, why: str, failed: bool) -> None:
         self._why_paused = f"Paused. {why}"
+        self.tour_ended.emit(title, why, failed)
         if failed:
             self._session.notify(why, failed=True)
 

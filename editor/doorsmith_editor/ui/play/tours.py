@@ -23,6 +23,8 @@ from doorsmith_editor.ui.style import theme
 from doorsmith_editor.ui.widgets.basic import column, empty_note, named, row, tooltip
 
 _SLICE_SECONDS = 0.012
+_NOT_RUN = "Not run yet"
+_STALE = "Before the last edit: "
 _PATH = Qt.ItemDataRole.UserRole
 
 
@@ -48,6 +50,7 @@ class ToursPanel(QWidget):
         self.watch.clicked.connect(self._watch)
         self.tree.itemActivated.connect(self._watch)
         session.changed.connect(self._mark_results_stale)
+        play.tour_ended.connect(self._show_watched_result)
         self._results_are_current = False
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -80,7 +83,7 @@ class ToursPanel(QWidget):
             self._items = {path: QTreeWidgetItem(self.tree, [_title(path)]) for path in paths}
             for path, item in self._items.items():
                 item.setData(0, _PATH, path)
-                _show_status(item, "circle-outline", theme.FAINT, "Not run yet")
+                _show_status(item, "circle-outline", theme.FAINT, _NOT_RUN)
             if paths:
                 self.tree.setCurrentItem(self._items[paths[0]])
         self._empty.setVisible(not paths)
@@ -91,7 +94,16 @@ class ToursPanel(QWidget):
             self._results_are_current = False
             self.stop()
             for item in self._items.values():
-                _show_status(item, "circle-outline", theme.FAINT, f"Before the last edit: {item.text(1)}")
+                if item.text(1) != _NOT_RUN:
+                    _show_status(item, "circle-outline", theme.FAINT, _STALE + item.text(1).removeprefix(_STALE))
+
+    def _show_watched_result(self, title: str, why: str, failed: bool) -> None:
+        if item := self._items.get(f"tours/{title}.tour"):
+            self._results_are_current = True
+            if failed:
+                _show_status(item, "close-circle", theme.ERROR, f"Failed{why.removeprefix(f'{title} failed')}")
+            else:
+                _show_status(item, "check-circle", theme.GOOD, "Passed")
 
     def _run_slice(self) -> None:
         end = time.monotonic() + _SLICE_SECONDS
@@ -102,7 +114,7 @@ class ToursPanel(QWidget):
 
     def _run_tours(self, build: Build) -> Generator[None, None, None]:
         for item in self._items.values():
-            _show_status(item, "circle-outline", theme.FAINT, "Not run yet")
+            _show_status(item, "circle-outline", theme.FAINT, _NOT_RUN)
         for path, item in self._items.items():
             outcome = ("circle-outline", theme.FAINT, "Stopped")
             shown = None

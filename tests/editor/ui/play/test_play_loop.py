@@ -190,6 +190,19 @@ def test_the_tours_panel_says_which_pass_and_where_one_fails(keep):
     assert dict(texts(tree))["bad"] == "Failed at line 2: expected has('gem'), but has('gem') is false"
 
 
+@pytest.mark.parametrize(("tour", "result"), [("good", "Passed"), ("bad", "Failed at line 2: expected has('gem')")])
+def test_a_watched_tour_leaves_its_result_in_the_panel(keep, tour, result):
+    keep.keys("Shift+F9")
+    panel = play_tools(keep.workspace).tours
+    keep.wait(lambda: panel.run_all.text() == "Run all")
+    keep.fill_in("name", "Tower")
+    assert dict(texts(panel.tree))[tour].startswith("Before the last edit")
+    keep.click(keep.item(panel.tree, tour))
+    keep.click(keep.at(panel.watch))
+    keep.workspace.play.speed = 4
+    keep.wait(lambda: dict(texts(panel.tree))[tour].startswith(result), 60)
+
+
 def test_a_wall_painted_during_play_reaches_the_game_and_undo_takes_it_away(keep):
     keep.workspace.session.open_scene(keep.scene("hall"))
     keep.keys("F6")
