@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Literal
 
+from doorsmith.core.gc_pause import gc_paused
 from doorsmith.core.incremental import IncrementalTask, run_to_end
 from doorsmith.core.problems import InputError
 from doorsmith.core.texts import named
@@ -79,8 +80,10 @@ class Director:
     def advance(self, seconds: float) -> None:
         """Go on with the transition for one frame."""
         self.transition.note_frame(seconds)
-        if self._steps is not None and next(self._steps, self) is self:
-            self._steps = None
+        if self._steps is not None:
+            with gc_paused():  # a scene's entities last, and each few hundred would set off a collection
+                if next(self._steps, self) is self:
+                    self._steps = None
 
     def choose(self, choice: Literal["retry", "back"]) -> None:
         """Answer a failed load. Raises `RuntimeError` if that answer is not on offer."""
