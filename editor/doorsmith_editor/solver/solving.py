@@ -9,6 +9,7 @@ from oxidd.util import DDMemoryError
 
 from doorsmith.banks.build import Build
 from doorsmith.core.files import decode_text
+from doorsmith.core.gc_pause import gc_paused
 from doorsmith.core.problems import InputError
 from doorsmith.model.io.project_files import ProjectFiles
 from doorsmith_editor.solver.actions.intents import has_intents, stated_intents
@@ -255,7 +256,8 @@ class _Solver:
 
     @cached_property
     def _searches(self) -> Searches:
-        return Searches(WholeGraph(SolverWorld(self._build, self._budget), self._budget), self._budget)
+        with gc_paused():  # nearly all that it makes lasts as long as the search
+            return Searches(WholeGraph(SolverWorld(self._build, self._budget), self._budget), self._budget)
 
     def _stuck_check(self) -> StuckCheck:
         return StuckCheck(self._searches, self.verdict, self._unmodelled, self._new_game)

@@ -95,6 +95,8 @@ class FactTable:
         self._has_computed_items = False
         self._most_spawns: Counter[str] = Counter()
         self._values: dict[Fact, list[Any]] = {}
+        self._firsts: dict[Fact, Any] = {}
+        self._forgotten: dict[tuple[str, bool], list[Fact]] = {}
         self._counters: set[Fact] = set()
         self._supply: Counter[str | None] = Counter()
         self._gifts: Counter[str] = Counter()
@@ -111,6 +113,11 @@ class FactTable:
         self._trades = self._note_shops()  # once the supply of what can be sold is known
 
     def first(self, fact: Fact) -> Any:
+        if fact not in self._firsts:
+            self._firsts[fact] = self._first(fact)
+        return self._firsts[fact]
+
+    def _first(self, fact: Fact) -> Any:
         game = self._world.game
         match fact:
             case ("item", name):
@@ -133,11 +140,13 @@ class FactTable:
 
     def forgotten(self, scene: str, died: bool) -> list[Fact]:
         """Those of `spans` that take their first values as the player leaves a scene."""
-        return [
-            fact
-            for fact, span in self.spans.items()
-            if (span == "until leaving" and fact[1] == scene) or (span == "until respawn" and died)
-        ]
+        if (scene, died) not in self._forgotten:
+            self._forgotten[scene, died] = [
+                fact
+                for fact, span in self.spans.items()
+                if (span == "until leaving" and fact[1] == scene) or (span == "until respawn" and died)
+            ]
+        return self._forgotten[scene, died]
 
     def values(self, fact: Fact) -> Sequence[Any]:
         if fact not in self._values:
