@@ -1,9 +1,12 @@
 """Drawing the reach overlay. The painter works in scene pixels."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from doorsmith.model.scene.tilemap import Mask
+from doorsmith.physics.box import Point
 from doorsmith_editor.project.document.naming import counted
 from doorsmith_editor.solver.model.titles import in_words
 from doorsmith_editor.solver.reach.ledges import MOST_SLACK, LedgeReach, Status, Way
@@ -34,7 +37,7 @@ def draw_ledges(painter: QPainter, ledges: LedgeReach, side: int, pointed: Footh
     painter.fillRect(QRectF(0, 0, ledges.level.map.width * side, ledges.level.map.height * side), _DIMMING)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for ledge, status in ledges.statuses.items():
-        spots = list(ledge.spots)
+        spots = _corners(ledge.spots)
         if len(spots) == 1:
             spots = [(spots[0][0] + each, spots[0][1]) for each in (-0.5, 0.5)]
         ground = [QPointF(x, y + half_height) * side for x, y in spots]
@@ -77,6 +80,14 @@ def captions(status: Status, way: Way | None) -> list[str]:
             f"{MOST_SLACK}+ ticks of slack" if way.slack >= MOST_SLACK else f"{counted(way.slack, 'tick')} of slack"
         )
     return lines or [status.value]
+
+
+def _corners(spots: Sequence[Point]) -> list[Point]:
+    """Those in the middle of a level stretch are left out."""
+    last = len(spots) - 1
+    return [
+        each for at, each in enumerate(spots) if at in (0, last) or not spots[at - 1][1] == each[1] == spots[at + 1][1]
+    ]
 
 
 def _pen(colour: str, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:

@@ -1,6 +1,6 @@
 """Keeping the reach of the open scene up to date, and drawing it."""
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QDeadlineTimer, QObject, Qt, Signal
 from PySide6.QtGui import QPainter
 
 from doorsmith.core.incremental import IncrementalTask
@@ -16,6 +16,9 @@ from doorsmith_editor.ui.reach import drawing
 from doorsmith_editor.ui.state.session import Session
 from doorsmith_editor.ui.tasks.stepping import in_steps
 from doorsmith_editor.ui.tasks.time_sliced import TimeSlicedTask
+
+_BETWEEN_DRAWS_MS = 200
+"""While ledges are being settled. Drawing each as it turns would take longer than settling them."""
 
 
 class ReachOverlay(QObject):
@@ -97,11 +100,16 @@ class ReachOverlay(QObject):
         except InputError:
             return "Mend the errors under Problems first."
         drawn = 0
+        wait = QDeadlineTimer(0)
         for _ in in_steps(reach.work_out):
-            if drawn != (drawn := reach.revision):
+            if wait.hasExpired() and drawn != (drawn := reach.revision):
                 self.reach = reach
                 canvas.update()
+                wait.setRemainingTime(_BETWEEN_DRAWS_MS)
             yield
+        if drawn != reach.revision:
+            self.reach = reach
+            canvas.update()
         return ""
 
     def _finish(self, note: str) -> None:
