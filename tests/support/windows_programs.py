@@ -5,6 +5,8 @@ import io
 import lief
 from PIL import Image
 
+lief.disable_leak_warning()
+
 
 def identity(path):
     """Whether it runs with no console, its version texts, and its icon's images by size."""

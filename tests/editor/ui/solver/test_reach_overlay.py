@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from doorsmith_editor.project.document.document import Document
 from doorsmith_editor.ui.reach.bar import ReachBar
@@ -74,17 +75,19 @@ def test_under_a_brush_the_jump_is_wiped_when_the_pointer_leaves_its_ledge(edito
 
     def point_at(*cell):
         QTest.mouseMove(editor.window.windowHandle(), editor.cell(*cell))
+        QApplication.processEvents()
         QTest.qWait(30)
 
     editor.keys("W")
+    editor.wait(lambda: editor.workspace.session.verdict, 60)  # which can have the overlay worked out again
     tints(editor, bar)
     area = QRect(editor.cell(0, 3), editor.cell(7, 8))
     point_at(9, 4)
     clean = on_screen()
     point_at(9, 7)
-    assert on_screen() != clean
+    editor.wait(lambda: on_screen() != clean)
     point_at(9, 4)
-    assert on_screen() == clean
+    editor.wait(lambda: on_screen() == clean)
 
 
 def test_pointing_at_a_ledge_draws_a_jump_whose_slack_is_what_real_play_allows(editor, game):
