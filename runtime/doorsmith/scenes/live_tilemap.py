@@ -171,7 +171,7 @@ class LiveTilemap:
         return layers[layer_id]
 
     def _copy_on_write(self) -> None:
-        """Every change begins with it."""
+        """Call it before every change to the map."""
         self._derived.clear()
         if (shared := self.terrain) is self._bank.tilemap:
             layers = [(layer, TileGrid(grid.cells.copy(), grid.tilesets)) for layer, grid in shared.layers]

@@ -32,7 +32,7 @@ class Timings:
         self._spent: defaultdict[str, float] = defaultdict(float)
         self._since = perf_counter()
         self.is_read = False
-        """Whether `take` has been called. Until then, a run spares itself the laps."""
+        """Whether `take` has been called. Until then, a run does not time its phases."""
 
     def start(self) -> None:
         self._since = perf_counter()

@@ -30,7 +30,8 @@ def rename(document: Document, symbol: Symbol, new: str) -> None:
     """
     if new != symbol.name:
         _check_free(document, symbol, new)
-        for use in usages_in_unreadable_files(document.project, symbol)[:1]:
+        if uses := usages_in_unreadable_files(document.project, symbol):
+            use = uses[0]
             raise EditError(f"{use.file} cannot be read, and has “{symbol.name}” in {use.where}. Mend that file first.")
         with document.history.step(f"Rename {symbol.name}"), keeping_translations(document, {symbol.name: new}):
             _rewrite_references(document, {symbol: replace(symbol, name=new)})

@@ -18,7 +18,7 @@ from doorsmith_editor.ui.tasks.stepping import in_steps
 from doorsmith_editor.ui.tasks.time_sliced import TimeSlicedTask
 
 _BETWEEN_DRAWS_MS = 200
-"""While ledges are being settled. Drawing each as it turns would take longer than settling them."""
+"""The least time between repaints while jumps are being tried. A repaint for each ledge costs more than its jumps."""
 
 
 class ReachOverlay(QObject):

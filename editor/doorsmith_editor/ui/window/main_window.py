@@ -11,7 +11,7 @@ from doorsmith_editor.ui.state.window_preferences import WindowPreferences, user
 from doorsmith_editor.ui.style.theme import apply_theme
 
 _FIRST_PAINT_MS = 250
-"""A window that starts minimised is never painted."""
+"""The longest wait for the first paint, which never comes if the window starts minimised."""
 
 
 class MainWindow(QMainWindow):

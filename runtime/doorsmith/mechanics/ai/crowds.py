@@ -14,7 +14,7 @@ from doorsmith.mechanics.ai.brain_memory import BRAIN_MEMORY, BrainMemory
 from doorsmith.mechanics.ai.crowd_chase import CrowdChase
 from doorsmith.mechanics.ai.crowd_conditions import may_hold
 from doorsmith.mechanics.ai.walk_queue import WalkQueue
-from doorsmith.mechanics.ai.wandering import WalkDice, choose_walks
+from doorsmith.mechanics.ai.wandering import RandomWalks, choose_walks
 from doorsmith.mechanics.base.live import ticks_in
 from doorsmith.model.components.brain import Brain, State
 from doorsmith.model.scene.tilemap import Mask
@@ -41,7 +41,7 @@ class Crowds:
         self._context = context
         self._chase = CrowdChase(context)
         self._wanderers = WalkQueue()
-        self._dice = WalkDice()
+        self._random_walks = RandomWalks()
         self._chasers: defaultdict[str, WalkQueue] = defaultdict(WalkQueue)
         self._habits = [_Habit(None, ())]
         """The first stands for none."""
@@ -108,7 +108,7 @@ class Crowds:
     def steer_queued(self) -> None:
         """Call it before anything draws from the random source, or runs an action."""
         if self._wanderers:
-            choose_walks(self._context, self._wanderers, self._dice)
+            choose_walks(self._context, self._wanderers, self._random_walks)
         while self._chasers:
             self._chase.steer(*self._chasers.popitem())
 

@@ -18,24 +18,24 @@ _DRAWS = 4
 _MOST_AHEAD = 2048
 
 
-class WalkDice:
-    """Turns draws into walks. It works ahead while nothing else draws, since a call to NumPy costs more than a row."""
+class RandomWalks:
+    """Makes walks from random numbers, in batches ahead of need, since each NumPy call has a large fixed cost."""
 
     def __init__(self) -> None:
         self._ahead = np.zeros((5, 0))
         self._position: int | None = None
-        """That of the source which would draw the first of them."""
+        """The random source's position at the first walk in `_ahead`. If anything else draws, they are made again."""
         self._made = 0
 
-    def throw(self, source: RandomSource, count: int) -> Floats:
+    def take(self, source: RandomSource, count: int) -> Floats:
         """Rows of the most ticks, 1 for a walk and 0 for a rest, the way's x and y, and the share of the radius."""
         position = source.skip(_DRAWS * count)
         if position != self._position or self._ahead.shape[1] < count:
             self._made = max(count, min(2 * self._made, _MOST_AHEAD)) if position == self._position else count
             self._ahead = _walks_after(position, self._made)
         self._position = position_after(position, _DRAWS * count)
-        thrown, self._ahead = self._ahead[:, :count], self._ahead[:, count:]
-        return thrown
+        taken, self._ahead = self._ahead[:, :count], self._ahead[:, count:]
+        return taken
 
 
 def _walks_after(position: int, count: int) -> Floats:
@@ -47,12 +47,12 @@ def _walks_after(position: int, count: int) -> Floats:
     return np.array((longest, walks, _WAYS_X[way], _WAYS_Y[way], (reach >> 11) / _SPAN_OF_A_SHARE), np.float64)
 
 
-def choose_walks(context: RunContext, queue: WalkQueue, dice: WalkDice) -> None:
+def choose_walks(context: RunContext, queue: WalkQueue, random_walks: RandomWalks) -> None:
     """Each rests, or heads for a spot near its home. Call it before anything else draws from the random source."""
     slots, minds = queue.take()
     columns = context.world.columns
     home_x, home_y, radius, speed, falling, most_sleep = columns.gait.take(slots, axis=0).T
-    longest, walks, way_x, way_y, reach = dice.throw(context.scene.random, len(slots))
+    longest, walks, way_x, way_y, reach = random_walks.take(context.scene.random, len(slots))
     far = radius * reach
     here = columns.position.take(slots, axis=0)
     x, y = home_x + way_x * far - here[:, 0], home_y + way_y * far - here[:, 1]
